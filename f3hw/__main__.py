@@ -1,0 +1,5 @@
+import sys
+
+from f3hw.cli import main
+
+sys.exit(main())

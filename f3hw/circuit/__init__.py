@@ -1,0 +1,1 @@
+"""The graph of integer operations that every model is lowered to."""

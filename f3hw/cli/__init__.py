@@ -1,0 +1,55 @@
+"""The command line: thin commands over the library."""
+
+import logging
+import os
+import sys
+import traceback
+
+import click
+
+from f3hw import __version__, progress
+from f3hw.cli import flow
+from f3hw.errors import F3hwError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(__version__, prog_name="f3hw")
+def commands() -> None:
+    """From data to small, verified FPGA circuits. Start with: f3hw build data.csv -o out"""
+
+
+for _command in flow.COMMANDS:
+    commands.add_command(_command)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(f"note: {record.getMessage()}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Any failure ends in one message. F3HW_DEBUG=1 adds its traceback."""
+    progress.log.handlers = [_Notes()]
+    try:
+        return commands.main(arguments, "f3hw", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort as abort:
+        click.echo(f"interrupted{'; ' * bool(str(abort.__cause__ or ''))}{abort.__cause__ or ''}", err=True)
+        return 130
+    except Exception as error:
+        if os.environ.get("F3HW_DEBUG"):
+            traceback.print_exc()
+        click.echo(f"error: {_explain(error)}", err=True)
+        return 1
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, F3hwError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return f"{type(error).__name__}: {error}. This is a bug in f3hw; F3HW_DEBUG=1 shows where"

@@ -1,0 +1,106 @@
+"""The commands from a table to a placed core."""
+
+from typing import Any
+
+import click
+
+import f3hw
+from f3hw.cli.parts import Outcome, command, output_option
+from f3hw.formats.csv_text import csv_text
+from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training
+from f3hw.studies import summary
+
+
+def _fixed_facts(fixed: Any) -> dict[str, Any]:
+    names = ("about", "score", "float_score", "inputs", "outputs", "notes")
+    return {name: getattr(fixed, name) for name in names}
+
+
+@command("build", Columns, Training, Precision, Packaging, Hardware, Checks, Reading)
+@click.argument("source")
+@output_option("The folder to write.")
+@click.option("--data", metavar="PATH", help="The table, if SOURCE is a model.")
+@click.option("--verify/--no-verify", default=True, help="Simulate the Verilog. [yes]")
+@click.option("--synth/--no-synth", default=True, help="Synthesize, place and route. [yes]")
+def build(source: str, output: str, **options: Any) -> Outcome:
+    """Run every step, from a table or a model to a verified core."""
+    done = f3hw.build(source, output, **options)
+    facts = _fixed_facts(done.fixed) | {
+        name: getattr(done, name) for name in ("core", "verification", "synthesis", "folder", "files")
+    }
+    lines = summary.build_lines(done.fixed, done.core, done.verification, done.synthesis)
+    return Outcome(facts, [*lines, ("Files", f"{done.folder}/: {', '.join(done.files)}")])
+
+
+@command("train", Columns, Training, Reading)
+@click.argument("data")
+@output_option("The model file to write.")
+def train(data: str, output: str, **options: Any) -> Outcome:
+    """Train a model on a table."""
+    model = f3hw.train(data, output, **options)
+    record = {
+        name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")
+    }
+    lines = [
+        *summary.model_lines(model),
+        *(("Note", note) for note in model.training.notes),
+        ("File", output),
+    ]
+    return Outcome({"about": model.describe(), **record, "file": output}, lines)
+
+
+@command("quantize", Precision, Hardware, Reading)
+@click.argument("model")
+@click.argument("data", required=False)
+@output_option("The fixed-point model file to write.")
+def quantize(model: str, output: str, data: str | None = None, **options: Any) -> Outcome:
+    """Turn a float model into a circuit."""
+    fixed = f3hw.quantize(model, data, output, **options)
+    return Outcome(_fixed_facts(fixed) | {"file": output}, [*summary.fixed_lines(fixed), ("File", output)])
+
+
+def exported(core: Any, folder: str) -> Outcome:
+    lines = summary.core_lines(core) + summary.port_lines(core.inputs, core.outputs, core.classes)
+    return Outcome(vars(core) | {"folder": folder}, [*lines, ("Folder", folder)])
+
+
+@command("export", Packaging, Hardware)
+@click.argument("fixed")
+@output_option("The folder to write.")
+def export(fixed: str, output: str, **options: Any) -> Outcome:
+    """Write the Verilog of a fixed-point model."""
+    return exported(f3hw.export(fixed, output, **options), output)
+
+
+@command("verify", Checks, Reading)
+@click.argument("folder")
+@click.option("--data", metavar="PATH", help="A table whose rows to simulate as well.")
+def verify(folder: str, **options: Any) -> Outcome:
+    """Simulate a folder's Verilog against its fixed.json."""
+    verification = f3hw.verify(folder, **options)
+    return Outcome(vars(verification), summary.verification_lines(verification))
+
+
+@command("synth", Hardware)
+@click.argument("folder")
+def synth(folder: str, **options: Any) -> Outcome:
+    """Synthesize, place and route a folder's core."""
+    synthesis = f3hw.synth(folder, **options)
+    return Outcome(vars(synthesis), summary.synthesis_lines(synthesis))
+
+
+@command("predict", Reading)
+@click.argument("model")
+@click.argument("data")
+@output_option("The CSV file to write. [standard output]", required=False)
+def predict(model: str, data: str, output: str | None = None, **options: Any) -> Outcome:
+    """Run a float or a fixed-point model on a table."""
+    prediction = f3hw.predict(model, data, output, **options)
+    facts = {"rows": len(prediction.values), "notes": prediction.notes}
+    if output:
+        return Outcome(facts | {"file": output}, [("File", f"{output}: {len(prediction.values):,} rows")])
+    columns = prediction.columns()
+    return Outcome(facts | {"outputs": columns}, csv_text(columns))
+
+
+COMMANDS = (build, train, quantize, export, verify, synth, predict)

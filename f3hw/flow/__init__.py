@@ -1,0 +1,1 @@
+"""Yosys, nextpnr and the devices that they target."""

@@ -1,0 +1,1 @@
+"""Norms, flip-flops and neurons, in floating point."""

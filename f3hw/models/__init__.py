@@ -1,0 +1,1 @@
+"""Float models, and the kernels that evaluate and differentiate them."""

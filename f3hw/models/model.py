@@ -1,0 +1,184 @@
+"""A float model: a function, the columns that it maps, and how it was trained and scored."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from f3hw.arrays import Floats, Ints, Mask
+from f3hw.errors import require
+from f3hw.models.network import Network
+from f3hw.models.scores import Score
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    low: float
+    high: float
+    column: int = 0
+    counts: bool = False  # whole numbers that fill their range densely, such as ADC readings
+
+    def __post_init__(self) -> None:
+        require(self.low <= self.high, f"the range of {self.name!r}", "in order", (self.low, self.high))
+
+    @classmethod
+    def of(cls, name: str, column: int, values: Floats) -> "Variable":
+        low, high = float(values.min()), float(values.max())
+        whole = low >= -(2**15) and high < 2**16 and high - low < 2**16 and bool((values % 1 == 0).all())
+        # Rows drawn evenly from the range would hit about this many different codes.
+        expected = (high - low + 1) * -np.expm1(-len(values) / (high - low + 1))
+        dense = whole and 2 * len(np.unique(values)) > expected and 64 * len(values) > high - low
+        return cls(name, low, high, column, bool(dense))
+
+    @property
+    def span(self) -> float:
+        return (self.high - self.low) or abs(self.high) or 1.0
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A classifier has one output, the index of its class."""
+
+    inputs: tuple[Variable, ...]
+    outputs: tuple[Variable, ...]
+    classes: tuple[str, ...] = ()
+    table_width: int = 0
+    named: bool = True  # whether the names came from a header
+
+    def unit_inputs(self, x: Floats) -> Floats:
+        """Inputs as a network sees them: each range mapped to [0, 1]."""
+        return _to_unit(self.inputs, x)
+
+    def unit_targets(self, y: Floats) -> Floats:
+        """Targets as a network fits them. A class becomes a score of 1, and the others 0."""
+        return np.eye(len(self.classes))[y[:, 0].astype(int)] if self.classes else _to_unit(self.outputs, y)
+
+    def from_unit(self, outputs: Floats) -> Floats:
+        if self.classes:
+            return outputs.argmax(axis=1)[:, None].astype(float)
+        return outputs * [variable.span for variable in self.outputs] + [v.low for v in self.outputs]
+
+
+def _to_unit(variables: tuple[Variable, ...], values: Floats) -> Floats:
+    return (values - [variable.low for variable in variables]) / [variable.span for variable in variables]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    signature: Signature
+    x: Floats = field(repr=False)
+    y: Floats = field(repr=False)
+    source: str = "data"
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, rows: Mask | Ints | slice) -> "Dataset":
+        return replace(self, x=self.x[rows], y=self.y[rows])
+
+    def keys(self, seed: int) -> Ints:
+        """A random 52-bit key for each row that depends only on its values, to 7 digits of their range."""
+        variables = (*self.signature.inputs, *self.signature.outputs)
+        keys = np.full(len(self), seed % 2**64, dtype=np.uint64)
+        for column in np.rint(_to_unit(variables, np.hstack([self.x, self.y])) * 2**23).T:
+            keys += column.clip(-(2**60), 2**60).astype(np.int64).view(np.uint64) + np.uint64(
+                0x9E3779B97F4A7C15
+            )
+            for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+                keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(multiplier)
+        return (keys >> np.uint64(12)).astype(np.int64)
+
+    def sample(self, count: int) -> "Dataset":
+        """At most `count` rows, the same ones every time."""
+        return (
+            self
+            if len(self) <= count
+            else self[np.random.default_rng(0).choice(len(self), count, replace=False)]
+        )
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Held-out rows. Their keys find them again in a copy of the table that is shuffled or longer."""
+
+    keys: tuple[int, int]
+    rows: tuple[int, ...]  # counted from 0 among the complete rows
+    network: Network | None = None  # in cross-validation, the one trained without these rows
+
+    def holds(self, keys: Ints) -> Mask:
+        return (self.keys[0] <= keys) & (keys < self.keys[1])
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a model was trained. Errors in `history` are training MSE."""
+
+    source: str
+    rows: int
+    algorithm: str
+    seed: int
+    alpha: float
+    stopped: str
+    history: tuple[tuple[int, float], ...]  # evaluations, error
+    folds: tuple[Fold, ...] = ()
+    score: Score | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Model:
+    signature: Signature
+    network: Network
+    training: Record | None = None
+
+    def __post_init__(self) -> None:
+        wanted = len(self.signature.inputs), len(self.signature.classes or self.signature.outputs)
+        folds = self.training.folds if self.training else ()
+        for network in (self.network, *(fold.network for fold in folds if fold.network)):
+            ends = network.inputs, network.outputs
+            require(ends == wanted, "the number of the network's inputs and outputs", str(wanted), ends)
+
+    def outputs_in_unit(self, x: Floats) -> Floats:
+        return self.network.predict(self.signature.unit_inputs(np.asarray(x, dtype=float)))
+
+    def predict(self, x: Floats) -> Floats:
+        """Outputs as (row, output), in the user's units."""
+        return self.signature.from_unit(self.outputs_in_unit(x))
+
+    def describe(self) -> str:
+        return self.network.describe()
+
+    @property
+    def interrupted(self) -> bool:
+        return self.training is not None and self.training.stopped == "interrupted"
+
+    def with_record(self, **changes: Any) -> "Model":
+        return replace(self, training=self.training and replace(self.training, **changes))
+
+    def _held_out(self, data: Dataset) -> list[tuple[Fold, Mask]]:
+        if not self.training or not self.training.folds:
+            return []
+        keys = data.keys(self.training.seed)
+        masks = [(fold, fold.holds(keys)) for fold in self.training.folds]
+        return [(fold, unseen) for fold, unseen in masks if unseen.any() and not unseen.all()]
+
+    def trials(self, data: Dataset) -> list[tuple["Model", Dataset, Dataset]]:
+        """For each fold: a model, the rows that it may see, and the rows that it is scored on."""
+        return [
+            (Model(self.signature, fold.network) if fold.network else self, data[~unseen], data[unseen])
+            for fold, unseen in self._held_out(data)
+        ] or [(self, data, data)]
+
+    def basis(self, data: Dataset) -> str:
+        """What a score from `trials` is measured on."""
+        folds = self._held_out(data)
+        return (
+            "training rows" if not folds else "cross-validation" if folds[0][0].network else "held-out rows"
+        )
+
+    def seen_rows(self, data: Dataset) -> Dataset:
+        """The rows that may shape this model's circuit."""
+        first, seen, _ = self.trials(data)[0]
+        return seen if first is self else data

@@ -1,0 +1,1 @@
+"""What the numba kernels stand on: caching, vector lanes and dense linear algebra."""

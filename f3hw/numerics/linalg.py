@@ -1,0 +1,130 @@
+"""The dense algebra of a Levenberg-Marquardt step, tiled for vector registers.
+
+At the sizes that matter here a BLAS call costs more than its arithmetic, and its threads would make results
+depend on their number. Matrices are row-major, hold their upper triangle, and are padded by `padded`.
+"""
+
+from math import sqrt
+
+import numpy as np
+
+from f3hw.arrays import Floats
+from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.lanes import LANES, add_totals, aligned, lanes_in, load, splat, store, total
+
+TILE = 4
+_STRIDE = 2 * LANES
+
+
+@part
+def padded(size: int, multiple: int = _STRIDE) -> int:
+    return (size + multiple - 1) // multiple * multiple
+
+
+def workspace(rows: int, columns: int) -> Floats:
+    # A pitch of an odd number of cache lines spreads a column over the whole cache.
+    return aligned(padded(rows), padded(columns, 16) + 8)
+
+
+@part
+def add_gram(rows: np.ndarray, count: int, length: int, first_column: int, gram: Floats) -> None:
+    """Add the dot products of the first `count` rows to `gram`, from `first_column` on."""
+    pitch, out = rows.shape[1], gram.shape[1]
+    zero = splat(rows.dtype.type(0))
+    for i in range(0, count, TILE):
+        for j in range(max(i, first_column // TILE * TILE), count, TILE):
+            s00 = s01 = s02 = s03 = s10 = s11 = s12 = s13 = zero
+            s20 = s21 = s22 = s23 = s30 = s31 = s32 = s33 = zero
+            for r in range(0, length, lanes_in(rows)):
+                at = j * pitch + r
+                b0, b1 = load(rows, at), load(rows, at + pitch)
+                b2, b3 = load(rows, at + 2 * pitch), load(rows, at + 3 * pitch)
+                at = i * pitch + r
+                a = load(rows, at)
+                s00, s01, s02, s03 = s00 + a * b0, s01 + a * b1, s02 + a * b2, s03 + a * b3
+                a = load(rows, at + pitch)
+                s10, s11, s12, s13 = s10 + a * b0, s11 + a * b1, s12 + a * b2, s13 + a * b3
+                a = load(rows, at + 2 * pitch)
+                s20, s21, s22, s23 = s20 + a * b0, s21 + a * b1, s22 + a * b2, s23 + a * b3
+                a = load(rows, at + 3 * pitch)
+                s30, s31, s32, s33 = s30 + a * b0, s31 + a * b1, s32 + a * b2, s33 + a * b3
+            add_totals(gram, i * out + j, s00, s01, s02, s03)
+            add_totals(gram, (i + 1) * out + j, s10, s11, s12, s13)
+            add_totals(gram, (i + 2) * out + j, s20, s21, s22, s23)
+            add_totals(gram, (i + 3) * out + j, s30, s31, s32, s33)
+
+
+@part
+def _eliminate_above(matrix: Floats, i: int, width: int) -> None:
+    """Subtract from the four rows at `i` what all finished rows contribute to them."""
+    pitch = matrix.shape[1]
+    for j in range(i // _STRIDE * _STRIDE, width, _STRIDE):
+        l0 = l1 = l2 = l3 = r0 = r1 = r2 = r3 = splat(0.0)
+        for k in range(i):
+            left, right = load(matrix, k * pitch + j), load(matrix, k * pitch + j + LANES)
+            u0, u1 = splat(matrix[k, i]), splat(matrix[k, i + 1])
+            u2, u3 = splat(matrix[k, i + 2]), splat(matrix[k, i + 3])
+            l0, l1, l2, l3 = l0 + u0 * left, l1 + u1 * left, l2 + u2 * left, l3 + u3 * left
+            r0, r1, r2, r3 = r0 + u0 * right, r1 + u1 * right, r2 + u2 * right, r3 + u3 * right
+        at = i * pitch + j
+        for left, right in ((l0, r0), (l1, r1), (l2, r2), (l3, r3)):
+            store(matrix, at, load(matrix, at) - left)
+            store(matrix, at + LANES, load(matrix, at + LANES) - right)
+            at += pitch
+
+
+@part
+def factor(matrix: Floats, size: int, width: int) -> bool:
+    """Turn [A | B] into [U | U⁻ᵀB], where A = UᵀU. False if A is not positive definite."""
+    pitch = matrix.shape[1]
+    for first in range(0, size, TILE):
+        _eliminate_above(matrix, first, width)
+        last = min(first + TILE, size)
+        for i in range(first, last):
+            if not matrix[i, i] > 0:
+                return False
+            start, reciprocal = i // LANES * LANES, 1 / matrix[i, i]
+            for below in range(i + 1, last):
+                ratio = splat(matrix[i, below] * reciprocal)
+                for j in range(start, width, LANES):
+                    at = below * pitch + j
+                    store(matrix, at, load(matrix, at) - ratio * load(matrix, i * pitch + j))
+            scale = splat(sqrt(reciprocal))
+            for j in range(start, width, LANES):
+                store(matrix, i * pitch + j, load(matrix, i * pitch + j) * scale)
+    return True
+
+
+@part
+def back_substitute(factored: Floats, size: int, solution: Floats) -> None:
+    """Finish solving A·x = b, after `factor` on [A | b]."""
+    pitch = factored.shape[1]
+    for j in range(0, size + 1, LANES):
+        store(solution, j, splat(0.0))
+    for first in range((size - 1) // LANES * LANES, -1, -LANES):
+        last = min(first + LANES, size)
+        for i in range(first, last):
+            known = splat(0.0)
+            for j in range(first + LANES, size, LANES):
+                known += load(factored, i * pitch + j) * load(solution, j)
+            solution[i] = factored[i, size] - total(known)
+        for i in range(last - 1, first - 1, -1):
+            value = solution[i] * (1 / factored[i, i])
+            solution[i] = value
+            for above in range(first, i):
+                solution[above] -= factored[above, i] * value
+
+
+_factor = kernel(factor)
+
+
+def inverse_root(matrix: Floats) -> Floats:
+    """The lower triangular L with LᵀL = matrix⁻¹, for a symmetric matrix that is at least semi-definite."""
+    size = len(matrix)
+    work, ridge = workspace(size, 2 * size), 1e-14 * np.trace(matrix) / max(size, 1) + 1e-300
+    while np.isfinite(ridge):
+        work[:size, : 2 * size] = np.hstack([matrix + ridge * np.eye(size), np.eye(size)])
+        if _factor(work, size, 2 * size):
+            return work[:size, size : 2 * size].copy()
+        ridge *= 100
+    raise FloatingPointError("the matrix is not finite")

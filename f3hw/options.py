@@ -1,0 +1,149 @@
+"""The options of each step, once: functions take them as keywords, and the command line is made from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any
+
+from f3hw import limits
+from f3hw.errors import choose, require, require_positive, require_whole
+
+
+def option(default: Any, kind: type, about: str, *, many: bool = False) -> Any:
+    return field(default=default, metadata={"kind": kind, "about": about, "many": many})
+
+
+class Options:
+    def _set(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)
+
+    def _choose(self, name: str, *known: str) -> None:
+        if getattr(self, name) is not None:
+            self._set(name, choose(name, getattr(self, name), known))
+
+
+def split_options(keywords: dict[str, Any], *groups: Any) -> list[Any]:
+    """One instance of each group, made from the keywords that belong to it."""
+    names = [[entry.name for entry in fields(group)] for group in groups]
+    known = [name for own in names for name in own]
+    keywords = {choose("option", keyword, known): value for keyword, value in keywords.items()}
+    pairs = zip(groups, names, strict=True)
+    return [group(**{name: keywords[name] for name in own if name in keywords}) for group, own in pairs]
+
+
+@dataclass(frozen=True)
+class Reading(Options):
+    separator: str | None = option(None, str, "Between cells: a character, 'tab' or 'space'. [detected]")
+    decimal: str | None = option(None, str, "The decimal mark, '.' or ','. [detected]")
+    header: int | None = option(None, int, "The line that names the columns, or 0 for none. [detected]")
+    sheet: str | None = option(None, str, "A workbook's sheet. [the one that holds a table]")
+
+    def __post_init__(self) -> None:
+        self._choose("decimal", ".", ",")
+        require_whole("header", self.header, 0)
+        if self.separator is not None:
+            self._set(
+                "separator", {"tab": "\t", "\\t": "\t", "space": " "}.get(self.separator, self.separator)
+            )
+            require(len(self.separator) == 1, "separator", "one character, 'tab' or 'space'", self.separator)
+
+
+Names = str | int | Sequence[str | int] | None
+
+
+@dataclass(frozen=True)
+class Columns(Options):
+    target: Names = option(
+        None, str, "Columns to predict, by name or from 1, with commas. [the last]", many=True
+    )
+    features: Names = option(None, str, "Input columns, likewise. [the other columns of numbers]", many=True)
+
+
+@dataclass(frozen=True)
+class Training(Options):
+    hidden: Any = option(None, str, "Neurons in each hidden layer, such as 4,3; 0 for none. [chosen]")
+    neuron: str = option(
+        "jk-trigonometric", str, "A flip-flop such as d-lukasiewicz, or tanh, logistic, relu."
+    )
+    q: float | None = option(None, float, "The neuron's held state Q. [its default]")
+    p: float | None = option(None, float, "The parameter of its norm. [its default]")
+    learn_neuron: bool = option(False, bool, "Learn Q and p as well.")
+    algorithm: Any = option("auto", str, "auto, bmam, bma, 3bma-qn, bea, pbga, ga, lm, ...")
+    alpha: float | None = option(None, float, "Weight decay; 0 turns it off. [chosen from the data]")
+    max_time: float | None = option(None, float, "Search for this many seconds.")
+    generations: int | None = option(None, int, "Stop after this many generations.")
+    evaluations: int | None = option(None, int, "Stop after this many passes over the rows.")
+    target_mse: float | None = option(None, float, "Stop at this training MSE, in the target's units.")
+    seed: int = option(0, int, "Seeds the search and the choice of held-out rows.")
+    jobs: int | None = option(None, int, "Threads. The result does not depend on them. [all cores]")
+
+    def __post_init__(self) -> None:
+        if self.hidden is not None:
+            self._set("hidden", _layer_sizes(self.hidden))
+        sound = self.alpha is None or (isinstance(self.alpha, Real) and 0 <= self.alpha < float("inf"))
+        require(sound, "alpha", "0 or more", self.alpha)
+        require_positive("max_time", self.max_time)
+        require_positive("target_mse", self.target_mse)
+        require_whole("generations", self.generations, 1)
+        require_whole("evaluations", self.evaluations, 1)
+        require_whole("seed", self.seed, 0)
+        require_whole("jobs", self.jobs, -1024, 1024)
+        require(self.jobs != 0, "jobs", "a number of threads, or -1 for all cores", self.jobs)
+
+
+def _layer_sizes(hidden: Any) -> tuple[int, ...]:
+    listed = hidden.replace(",", " ").split() if isinstance(hidden, str) else hidden
+    sizes = [str(size) for size in (listed if hasattr(listed, "__iter__") else [listed])]
+    if sizes == ["0"]:
+        return ()
+    sound = all(size.isdecimal() and int(size) > 0 for size in sizes)
+    require(sound, "hidden", "positive whole numbers, such as 4,3", hidden)
+    return tuple(map(int, sizes))
+
+
+@dataclass(frozen=True)
+class Precision(Options):
+    bits: int | None = option(None, int, "Word length of weights and inner signals, and of the ports.")
+    input_bits: int | None = option(None, int, "Width of every input port.")
+    port: Any = option((), str, "NAME=BITS:LOW:HIGH sets one port. May be repeated.", many=True)
+    rounding: str = option("curvature", str, "How --bits rounds: curvature, nearest or truncate.")
+
+    def __post_init__(self) -> None:
+        require_whole("bits", self.bits, *limits.WORD_BITS)
+        require_whole("input_bits", self.input_bits, 1, limits.WORD_BITS[1])
+        self._choose("rounding", "curvature", "nearest", "truncate")
+        self._set("port", (self.port,) if isinstance(self.port, str) else tuple(self.port))
+
+
+@dataclass(frozen=True)
+class Hardware(Options):
+    device: str | None = option(None, str, "ecp5-25k, ice40-hx8k, ice40-up5k, ... [ecp5-25k]")
+    clock: float | None = option(None, float, "The frequency to pipeline for, in MHz. [the device's usual]")
+    dsp: bool | None = option(None, bool, "Use DSP blocks where they help. [yes]")
+    bram: bool | None = option(None, bool, "Use block RAM where it helps. [yes]")
+
+    def __post_init__(self) -> None:
+        require_positive("clock", self.clock)
+
+    def over(self, earlier: "Hardware") -> "Hardware":
+        """These choices, and those of an earlier step where these are silent."""
+        return Hardware(**vars(earlier) | {name: own for name, own in vars(self).items() if own is not None})
+
+
+@dataclass(frozen=True)
+class Packaging(Options):
+    name: str | None = option(None, str, "The Verilog module's name. [from the data file]")
+    interface: str = option("axis", str, "axis for AXI4-Stream, or bare for a free-running pipeline.")
+
+    def __post_init__(self) -> None:
+        self._choose("interface", "axis", "bare")
+
+
+@dataclass(frozen=True)
+class Checks(Options):
+    vectors: int | None = option(
+        None, int, "Random vectors to simulate. [every code up to 22 bits, or a million]"
+    )
+
+    def __post_init__(self) -> None:
+        require_whole("vectors", self.vectors, 1, 50_000_000)

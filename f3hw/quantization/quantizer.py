@@ -1,0 +1,54 @@
+"""From a float model to a fixed-point model, scored on rows that did not shape it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from f3hw import progress
+from f3hw.formats.names import identifier
+from f3hw.models.model import Dataset, Model
+from f3hw.models.scores import Score
+from f3hw.options import Hardware, Precision
+from f3hw.quantization import ports
+from f3hw.quantization.fixed import FixedModel
+from f3hw.quantization.word_length import to_word_length
+
+DEFAULT_BITS = 12
+
+
+def at_word_length(model: Model, data: Dataset, precision: Precision) -> FixedModel:
+    bits, signature = precision.bits or DEFAULT_BITS, model.signature
+    inputs, outputs = (
+        ports.input_fields(signature, precision, bits),
+        ports.output_fields(signature, precision, bits),
+    )
+    layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
+    circuit = layers.lower([field.codes for field in inputs])
+    about = f"{model.describe()}, {bits} bits"
+    return FixedModel(identifier(Path(data.source).stem), about, signature, inputs, outputs, circuit, layers)
+
+
+def scored(
+    fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Model, Dataset], FixedModel]
+) -> FixedModel:
+    """Add the float and the fixed-point error. In cross-validation, `lower` quantizes each fold's model."""
+    trials, classes = model.trials(data), len(model.signature.classes)
+    targets = np.vstack([unseen.y for _, _, unseen in trials])
+    floats = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
+    integers = [
+        (fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials
+    ]
+    float_score, score = (
+        Score.of(model.basis(data), targets, own, classes) for own in (floats, np.vstack(integers))
+    )
+    return replace(fixed, score=score, float_score=float_score, notes=(*data.notes, *fixed.notes))
+
+
+def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:
+    def lower(trial: Model, seen: Dataset) -> FixedModel:
+        return at_word_length(trial, seen, precision)
+
+    with progress.task("Quantizing"):
+        return replace(scored(lower(model, model.seen_rows(data)), model, data, lower), hardware=hardware)

@@ -1,0 +1,109 @@
+"""f3hw build"""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from f3hw import progress
+from f3hw.errors import F3hwError, InputError
+from f3hw.flow.devices import target_of
+from f3hw.flow.synthesis import Synthesis
+from f3hw.formats.cores import Core
+from f3hw.formats.datasets import dataset_for, dataset_from
+from f3hw.formats.documents import dumps, obtain
+from f3hw.formats.files import Location, require_writable
+from f3hw.formats.names import identifier
+from f3hw.formats.tables import as_table
+from f3hw.models.model import Dataset, Model
+from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training, split_options
+from f3hw.quantization.fixed import FixedModel
+from f3hw.quantization.ports import overrides
+from f3hw.quantization.quantizer import quantize_model
+from f3hw.steps.export import generate
+from f3hw.steps.folders import product_names, replace_core
+from f3hw.steps.synth import measure_core
+from f3hw.steps.train import keep_if_interrupted
+from f3hw.steps.verify import with_waveform
+from f3hw.studies.report import build_report
+from f3hw.training.datasets import train_model
+from f3hw.verification.checks import Verification, check
+from f3hw.verification.simulation import Mismatch
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    files: tuple[str, ...]
+    model: Model | None = field(repr=False)
+    fixed: FixedModel = field(repr=False)
+    core: Core
+    verification: Verification | None
+    synthesis: Synthesis | None
+
+
+def _is_model(source: Any) -> bool:
+    if isinstance(source, str | os.PathLike):
+        return Path(source).suffix.lower() == ".json"
+    return isinstance(getattr(source, "model_", source), Model | FixedModel)
+
+
+def build(
+    source: Any,
+    directory: Location,
+    *,
+    data: Any = None,
+    verify: bool = True,
+    synth: bool = True,
+    **options: Any,
+) -> Build:
+    """Every step, from a table or a model to a folder. Takes the options of all steps.
+
+    `data` is the table for a `source` that is a model. The folder changes only at the end, all at once.
+    """
+    groups = Reading, Columns, Training, Precision, Packaging, Hardware, Checks
+    reading, columns, training, precision, packaging, hardware, checks = split_options(options, *groups)
+    folder = Path(directory)
+    target_of(hardware)
+    model: Model | None = None
+    rows: Dataset | None
+    if _is_model(source):
+        start = obtain(source, "f3hw-model", "f3hw-fixed")
+        _refuse_unused(columns, training, *([precision] if isinstance(start, FixedModel) else []))
+        rows = None if data is None else dataset_for(as_table(data, reading), start.signature)
+        model, fixed = (None, start) if isinstance(start, FixedModel) else (start, None)
+    else:
+        if data is not None:
+            raise InputError("--data goes with a model file, and the source is a table already")
+        rows, fixed = dataset_from(as_table(source, reading), columns), None
+        overrides(rows.signature, precision)
+        top = identifier(packaging.name or Path(rows.source).stem)
+        require_writable(folder, ["model.json", *product_names(top)])
+        model = train_model(rows, training)
+        keep_if_interrupted(model, folder / "model.interrupted.json")
+    if fixed is None:
+        if model is None or rows is None:
+            raise InputError("a float model needs rows to be quantized on. Pass its table with --data")
+        fixed = quantize_model(model, rows, precision, hardware)
+    exported, files = generate(fixed, packaging, hardware)
+    files = ({"model.json": dumps(model)} if model else {}) | files
+    try:
+        verification = check(exported, None if rows is None else rows.x, checks) if verify else None
+        synthesis = measure_core(exported.core, exported.sources, hardware) if synth else None
+    except F3hwError as error:
+        # The model took the longest, and the Verilog is the evidence, so both are kept.
+        replace_core(folder, files)
+        raise (with_waveform(error, folder) if isinstance(error, Mismatch) else error) from None
+    with progress.task("Writing the report"):
+        files["report.html"] = build_report(model, fixed, rows, exported.core, verification, synthesis)
+    replace_core(folder, files)
+    return Build(folder, tuple(files), model, fixed, exported.core, verification, synthesis)
+
+
+def _refuse_unused(*groups: Any) -> None:
+    for group in groups:
+        for name, default in vars(type(group)()).items():
+            if getattr(group, name) != default and name != "jobs":
+                raise InputError(
+                    f"--{name.replace('_', '-')} has no effect: the source is a model, past that step"
+                )

@@ -1,0 +1,42 @@
+"""f3hw export"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from f3hw import progress
+from f3hw.formats.cores import Core
+from f3hw.formats.documents import dumps, obtain
+from f3hw.formats.files import Location
+from f3hw.formats.names import identifier
+from f3hw.gateware.cores import BareCore, FlipFlopCore, StreamCore
+from f3hw.gateware.verilog import core_verilog
+from f3hw.options import Hardware, Packaging, split_options
+from f3hw.quantization.fixed import FixedModel
+from f3hw.steps.folders import replace_core
+from f3hw.verification.checks import Exported
+
+
+def generate(
+    fixed: FixedModel, packaging: Packaging, hardware: Hardware
+) -> tuple[Exported, dict[str, str | bytes]]:
+    """The core, and the files of its folder."""
+    named = replace(fixed, name=identifier(packaging.name or fixed.name))
+    kind = FlipFlopCore if fixed.circuit.states else BareCore if packaging.interface == "bare" else StreamCore
+    with progress.task("Writing Verilog"):
+        component = kind(named, **vars(hardware))
+        core, verilog = component.core, core_verilog(component, fixed.about).encode()
+    files: dict[str, str | bytes] = {
+        "fixed.json": dumps(fixed),
+        "core.json": dumps(core),
+        core.sources[0]: verilog,
+    }
+    return Exported(core, fixed, (verilog,)), files
+
+
+def export(fixed: FixedModel | Location, directory: Location, **options: Any) -> Core:
+    """Write a core's Verilog, core.json and fixed.json. The options are those of `Packaging` and `Hardware`."""
+    packaging, hardware = split_options(options, Packaging, Hardware)
+    exported, files = generate(obtain(fixed, "f3hw-fixed"), packaging, hardware)
+    replace_core(Path(directory), files)
+    return exported.core

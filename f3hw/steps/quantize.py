@@ -1,0 +1,31 @@
+"""f3hw quantize"""
+
+from pathlib import Path
+from typing import Any
+
+from f3hw.flow.devices import target_of
+from f3hw.formats.datasets import dataset_for
+from f3hw.formats.documents import obtain, save
+from f3hw.formats.files import Location, require_writable
+from f3hw.formats.tables import as_table
+from f3hw.models.model import Model
+from f3hw.options import Hardware, Precision, Reading, split_options
+from f3hw.quantization.fixed import FixedModel
+from f3hw.quantization.quantizer import quantize_model
+
+
+def quantize(
+    model: Model | Location, data: Any, output: Location | None = None, **options: Any
+) -> FixedModel:
+    """Turn a float model into a circuit. The options are those of `Reading`, `Precision` and `Hardware`."""
+    reading, precision, hardware = split_options(options, Reading, Precision, Hardware)
+    target_of(hardware)
+    if output is not None:
+        require_writable(Path(output).parent, [Path(output).name])
+    trained = obtain(model, "f3hw-model")
+    fixed = quantize_model(
+        trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware
+    )
+    if output is not None:
+        save(fixed, output)
+    return fixed

@@ -1,0 +1,129 @@
+"""Results in a few lines, for the terminal and for the report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from f3hw.circuit.fields import Field
+    from f3hw.flow.synthesis import Synthesis
+    from f3hw.formats.cores import Core
+    from f3hw.models.model import Model, Signature
+    from f3hw.models.scores import Score
+    from f3hw.quantization.fixed import FixedModel
+    from f3hw.verification.checks import Verification
+
+Lines = list[tuple[str, str]]
+_STOPPED = {
+    "converged": "converged",
+    "generations": "ran its generations",
+    "evaluations": "used its evaluations",
+    "time": "used its time",
+    "target": "reached its target",
+}
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def score_lines(signature: Signature, scores: dict[str, Score | None]) -> Lines:
+    known = {label: score for label, score in scores.items() if score}
+    if not known:
+        return []
+    last = list(known.values())[-1]
+    basis = (
+        f"{last.rows:,} rows, by cross-validation"
+        if last.basis == "cross-validation"
+        else f"{last.rows:,} {last.basis}"
+    )
+    if signature.classes:
+        return [
+            (
+                "Accuracy",
+                f"{', '.join(f'{s.accuracy:.1%} {label}' for label, s in known.items())}, on {basis}",
+            )
+        ]
+    lines = []
+    for index, variable in enumerate(signature.outputs):
+        errors = ", ".join(f"{score.rmse[index]:.4g} {label}" for label, score in known.items())
+        name = f"{variable.name}: " * (len(signature.outputs) > 1)
+        lines.append(("RMSE", f"{name}{errors} (worst {last.max_error[index]:.3g}), on {basis}"))
+    return lines
+
+
+def model_lines(model: Model) -> Lines:
+    record = model.training
+    if record is None:
+        return [("Model", model.describe())]
+    stopped = _STOPPED.get(record.stopped, record.stopped)
+    return [
+        ("Model", model.describe()),
+        (
+            "Columns",
+            " → ".join(
+                ", ".join(v.name for v in side) for side in (model.signature.inputs, model.signature.outputs)
+            ),
+        ),
+        ("Training", f"{record.algorithm}, weight decay {record.alpha:.2g}; it {stopped}"),
+        *score_lines(model.signature, {"float": record.score}),
+    ]
+
+
+def port_lines(inputs: Sequence[Field], outputs: Sequence[Field], classes: Sequence[str]) -> Lines:
+    def describe(field: Field) -> str:
+        kind = f"{field.width}-bit {'signed' if field.signed else 'unsigned'}"
+        return f"{field.name}: {kind}, {field.range[0]:.6g} to {field.range[1]:.6g} in steps of {field.scale:.4g}"
+
+    labels = ", ".join(f"{index} {label}" for index, label in enumerate(classes))
+    ends = [f"{outputs[0].name}: {labels}"] if classes else map(describe, outputs)
+    return [("Input", describe(field)) for field in inputs] + [("Output", text) for text in ends]
+
+
+def fixed_lines(fixed: FixedModel) -> Lines:
+    return [
+        ("Model", fixed.about),
+        *score_lines(fixed.signature, {"float": fixed.float_score, "fixed-point": fixed.score}),
+        *port_lines(fixed.inputs, fixed.outputs, fixed.signature.classes),
+        *(("Note", note) for note in fixed.notes),
+    ]
+
+
+def core_lines(core: Core) -> Lines:
+    rate = "one sample a clock" if core.interval == 1 else f"one sample every {core.interval} clocks"
+    return [("Core", f"{core.top}, {core.interface}, latency {_count(core.latency, 'clock')}, {rate}")]
+
+
+def verification_lines(verification: Verification | None) -> Lines:
+    if verification is None:
+        return [("Verified", "no, skipped")]
+    rtl = verification.rtl
+    bench = _count(rtl.bench_tests, "cocotb test")
+    return [("Verified", f"{rtl.vectors:,} vectors ({rtl.coverage}) and {bench}, no mismatch")]
+
+
+def synthesis_lines(synthesis: Synthesis | None) -> Lines:
+    if synthesis is None:
+        return []
+    blocks = zip(
+        (synthesis.registers, synthesis.dsps, synthesis.rams), ("register", "DSP", "block RAM"), strict=True
+    )
+    used = [
+        f"{synthesis.cells:,} of {synthesis.cells_available:,} cells",
+        *(_count(*block) for block in blocks),
+    ]
+    speed = f", {synthesis.mhz:g} MHz" if synthesis.mhz else ""
+    return [
+        ("Device", f"{synthesis.device}: {', '.join(used)}{speed}"),
+        *(("Note", note) for note in synthesis.notes),
+    ]
+
+
+def build_lines(
+    fixed: FixedModel, core: Core, verification: Verification | None, synthesis: Synthesis | None
+) -> Lines:
+    lines = (
+        fixed_lines(fixed) + core_lines(core) + verification_lines(verification) + synthesis_lines(synthesis)
+    )
+    return sorted(lines, key=lambda line: line[0] == "Note")

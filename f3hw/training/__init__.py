@@ -1,0 +1,1 @@
+"""Local searches, bacterial and genetic algorithms, and the estimators on top of them."""

@@ -1,0 +1,112 @@
+"""scikit-learn estimators."""
+
+import warnings
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from f3hw.arrays import Floats
+from f3hw.errors import require
+from f3hw.models.model import Dataset, Signature, Variable
+from f3hw.options import Training
+from f3hw.training.datasets import fit_model
+
+
+class _Estimator(BaseEstimator):
+    def _learn(self, x: Floats, y: Floats, classes: tuple[str, ...] = ()) -> Self:
+        settings = self.get_params(deep=False)
+        state, jobs = settings.pop("random_state"), settings.pop("n_jobs")
+        seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
+        largest = max(np.abs(x).max(), np.abs(y).max())
+        require(largest <= 1e150, "the largest value", "at most 1e150", largest)
+        names = getattr(self, "feature_names_in_", [f"x{index + 1}" for index in range(x.shape[1])])
+        inputs = (Variable.of(name, at, x[:, at]) for at, name in enumerate(names))
+        outputs = (Variable.of(f"y{at + 1}", len(names) + at, y[:, at]) for at in range(y.shape[1]))
+        signature = Signature(tuple(inputs), tuple(outputs), classes, len(names) + y.shape[1], named=False)
+        self.model_, self.history_ = fit_model(
+            Dataset(signature, x, y), Training(**settings, seed=int(seed), jobs=jobs)
+        )
+        record = self.model_.training
+        self.alpha_, self.stopped_ = (record.alpha, record.stopped) if record else (None, None)
+        if self.stopped_ == "interrupted":
+            warnings.warn("training was interrupted; the best model so far is kept", stacklevel=3)
+        return self
+
+    def _inputs(self, x: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, x, reset=False, dtype=np.float64)
+
+
+class _Regressor(RegressorMixin, _Estimator):
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        x, targets = validate_data(self, X, y, multi_output=True, y_numeric=True, dtype=np.float64)
+        self._flat = targets.ndim == 1
+        return self._learn(x, np.asarray(targets, dtype=float).reshape(len(x), -1))
+
+    def predict(self, X: ArrayLike) -> Floats:
+        x = self._inputs(X)
+        predicted = self.model_.predict(x)
+        return predicted[:, 0] if self._flat else predicted
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class _NetworkEstimator(_Estimator):
+    def __init__(
+        self,
+        hidden: Any = None,
+        neuron: str = "jk-trigonometric",
+        *,
+        q: float | None = None,
+        p: float | None = None,
+        learn_neuron: bool = False,
+        algorithm: Any = "auto",
+        alpha: float | None = None,
+        max_time: float | None = None,
+        generations: int | None = None,
+        evaluations: int | None = None,
+        target_mse: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.hidden, self.neuron, self.q, self.p, self.learn_neuron = hidden, neuron, q, p, learn_neuron
+        self.algorithm, self.alpha, self.n_jobs, self.random_state = algorithm, alpha, n_jobs, random_state
+        self.max_time, self.generations = max_time, generations
+        self.evaluations, self.target_mse = evaluations, target_mse
+
+
+class F3NNRegressor(_Regressor, _NetworkEstimator):
+    """A network of fuzzy flip-flop neurons, for one or several outputs.
+
+    The parameters are those of `options.Training`, with `n_jobs` and `random_state` for `jobs` and `seed`.
+    After `fit`: `model_` can be saved, quantized and built; `history_` lists seconds, evaluations and training
+    MSE; `alpha_` is the weight decay; `stopped_` says why the search ended.
+    """
+
+
+class F3NNClassifier(ClassifierMixin, _NetworkEstimator):
+    """As `F3NNRegressor`, with one output for each class. The highest output wins."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        x, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, indices = np.unique(labels, return_inverse=True)
+        return self._learn(x, indices[:, None].astype(float), tuple(map(str, self.classes_)))
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        x = self._inputs(X)
+        scores = self.model_.outputs_in_unit(x)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        x = self._inputs(X)
+        return self.classes_[self.model_.predict(x)[:, 0].astype(int)]

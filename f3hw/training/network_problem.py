@@ -1,0 +1,90 @@
+"""A network as a least-squares problem."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from f3hw.arrays import Floats
+from f3hw.fuzzy.curves import Frame, frame_of, has_slope, require_slope, spline_of
+from f3hw.fuzzy.neurons import Neuron
+from f3hw.models.interface import Rows
+from f3hw.models.network import Network
+from f3hw.models.network_kernels import LINEAR, NetworkArrays, chosen_spline
+from f3hw.training.problem import LeastSquares
+
+_LEARNED_Q = [hundredths / 100 for hundredths in range(1, 100)]
+_LEARNED_P_FACTORS = [0.35, 0.5, 0.7, 0.85, 1.0, 1.2, 1.4, 2.0]
+
+
+class NetworkProblem(LeastSquares):
+    """Fits the weights of `shape` to the rows.
+
+    If `framed`, the parameters are those of the same network with each neuron in its tanh-like frame.
+    With `learn_neuron`, Q and p are two more genes, shared by all neurons.
+    """
+
+    def __init__(
+        self,
+        shape: Network,
+        x: Floats,
+        y: Floats,
+        *,
+        framed: bool = True,
+        learn_neuron: bool = False,
+        presence: Floats | None = None,
+    ) -> None:
+        self.shape, self._framed = shape, framed
+        self._neurons = list(dict.fromkeys(unit.neuron for unit in shape.units if unit.neuron))
+        for neuron in self._neurons:
+            require_slope(neuron)
+        curves = [self._neurons.index(unit.neuron) if unit.neuron else LINEAR for unit in shape.units]
+        self._choices: tuple[int, ...] = ()
+        if learn_neuron and self._neurons:
+            self._neurons, self._choices = _relatives(self._neurons[0])
+        splines = [spline_of(neuron, self._frame(neuron)) for neuron in self._neurons]
+        rows, spreads, weights = Rows.of(x, y, presence), _spreads(shape), shape.starts[-1]
+        reach = np.repeat(np.maximum(4 * spreads, 2.0), np.diff(shape.starts))
+        extra = len(self._choices)
+        super().__init__(
+            lambda: NetworkArrays.of(shape, rows, splines, curves, spreads, self._choices),
+            rows,
+            [range(*ends) for ends in pairwise([*shape.starts, *range(weights + 1, weights + extra + 1)])],
+            np.array([[*-reach, *[0.0] * extra], [*reach, *[1.0] * extra]]),
+            np.arange(weights),
+        )
+
+    def _frame(self, neuron: Neuron | None) -> Frame:
+        return frame_of(neuron) if neuron and self._framed else Frame()
+
+    def network(self, genome: Floats) -> Network:
+        """The plain network that a genome stands for."""
+        network = self.shape.with_parameters(genome)
+        if self._choices:
+            learned = self._neurons[chosen_spline(np.array(self._choices), genome[len(self.free) :])]
+            units = tuple(replace(unit, neuron=unit.neuron and learned) for unit in network.units)
+            network = replace(network, units=units)
+        return network.unframed([Frame()] * network.inputs + [self._frame(u.neuron) for u in network.units])
+
+
+def _relatives(neuron: Neuron) -> tuple[list[Neuron], tuple[int, ...]]:
+    """A grid of the same neuron with other Q and p, and its shape. The neuron stands in for flat ones."""
+    all_p: list[float | None] = [None]
+    if neuron.p is not None:
+        limit = 1.0 if neuron.name.endswith("dubois-prade") else np.inf
+        scaled = {min(round(neuron.p * factor, 2), limit) for factor in _LEARNED_P_FACTORS}
+        all_p = [*sorted((scaled - {0.0, 1.0}) | {neuron.p})]
+    grid = [Neuron(neuron.name, q, p) for q in _LEARNED_Q for p in all_p]
+    shape = (len(_LEARNED_Q), len(all_p)) if len(all_p) > 1 else (len(_LEARNED_Q),)
+    return [relative if has_slope(relative) else neuron for relative in grid], shape
+
+
+def _spreads(shape: Network) -> Floats:
+    """The size of fresh weights. First-layer neurons divide the inputs' space among themselves."""
+    first_layer = [max(unit.sources, default=0) < shape.inputs for unit in shape.units]
+    sharpness = 0.7 * sum(first_layer) ** (1 / shape.inputs)
+    gains = [
+        (sharpness if first else 1.0) if unit.neuron else 0.3
+        for unit, first in zip(shape.units, first_layer, strict=True)
+    ]
+    return np.array(gains) / np.sqrt([max(len(unit.sources), 1) for unit in shape.units])

@@ -1,0 +1,103 @@
+"""A least-squares objective as the kernels see it: E = Σ residual² + Σ decay × parameter²."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from f3hw.arrays import Floats, Ints
+from f3hw.models.interface import Rows, differentiate, forward
+from f3hw.numerics.jit import part
+from f3hw.numerics.lanes import LANES, aligned, splat, store
+from f3hw.numerics.linalg import TILE, add_gram, padded, workspace
+
+
+class Tally(IntEnum):
+    """Places in `Objective.tally`."""
+
+    EVALUATIONS = 0
+    ALLOWANCE = 1
+
+
+class Objective(NamedTuple):
+    """A model, its rows and one thread's scratch space."""
+
+    model: Any
+    rows: Rows
+    free: Ints  # the parameters that local searches move
+    decay: Floats
+    halt: Ints  # one flag, which any thread may raise
+    tally: Ints
+    jacobian: Floats  # one block of rows at a time, so memory does not grow with the table
+    narrow_jacobian: np.ndarray
+    normal: Floats  # [JᵀJ | Jᵀe]
+    matrix: Floats
+    vectors: Floats
+
+    @classmethod
+    def of(cls, model: Any, rows: Rows, free: Ints, decay: Floats, halt: Ints) -> "Objective":
+        size, block = len(free) + 1, rows.inputs.shape[2]
+        jacobians = aligned(padded(size), block), aligned(padded(size), block, dtype=np.float32)
+        matrices = workspace(size, size), workspace(size, size)
+        vectors = aligned(10, padded(len(decay) + 1))
+        return cls(model, rows, free, decay, halt, aligned(8, dtype=np.int64), *jacobians, *matrices, vectors)
+
+
+@part
+def exhausted(objective: Objective) -> bool:
+    return (
+        objective.halt[0] != 0
+        or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.ALLOWANCE.value]
+    )
+
+
+@part
+def penalty(objective: Objective, parameters: Floats) -> float:
+    result = 0.0
+    for index in range(len(objective.decay)):
+        result += objective.decay[index] * parameters[index] ** 2
+    return result
+
+
+@part
+def error_at(objective: Objective, parameters: Floats) -> float:
+    """E, which is infinite for a clone that has diverged."""
+    objective.tally[Tally.EVALUATIONS.value] += 1
+    error = penalty(objective, parameters)
+    for block in range(len(objective.rows.lengths)):
+        error += forward(objective.model, objective.rows, parameters, block)
+    return error if error < np.inf else np.inf
+
+
+@part
+def _accumulate(objective: Objective, parameters: Floats, jacobian: np.ndarray, first_column: int) -> None:
+    rows, free = objective.rows, objective.free
+    for block in range(len(rows.lengths)):
+        for output in range(rows.targets.shape[1]):
+            differentiate(objective.model, rows, parameters, block, output, free, jacobian)
+            add_gram(jacobian, len(free) + 1, rows.lengths[block], first_column, objective.normal)
+
+
+@part
+def linearize(objective: Objective, parameters: Floats, with_curvature: bool, narrow: bool) -> None:
+    """Fill `normal`, decay included. The last call of `error_at` must have been at these parameters."""
+    objective.tally[Tally.EVALUATIONS.value] += 1
+    normal, size = objective.normal, len(objective.free)
+    first_column = 0 if with_curvature else size
+    for i in range(padded(size + 1, TILE)):
+        for j in range(max(i, first_column) // LANES * LANES, size + 1, LANES):
+            store(normal, i * normal.shape[1] + j, splat(0.0))
+    if narrow:
+        _accumulate(objective, parameters, objective.narrow_jacobian, first_column)
+    else:
+        _accumulate(objective, parameters, objective.jacobian, first_column)
+    for i in range(size):
+        decay = objective.decay[objective.free[i]]
+        normal[i, i] += decay
+        normal[i, size] -= decay * parameters[objective.free[i]]
+
+
+@part
+def copy(source: Floats, destination: Floats, count: int) -> None:
+    for index in range(count):
+        destination[index] = source[index]

@@ -1,0 +1,35 @@
+"""The perceptron rule."""
+
+import numpy as np
+
+from f3hw.arrays import Floats, Ints
+from f3hw.numerics.jit import kernel, part
+
+
+@part
+def _sweep(weights: Floats, x: Floats, targets: Floats, order: Ints) -> None:
+    for row in order:
+        for output in range(len(weights)):
+            total = 0.0
+            for column in range(x.shape[1]):
+                total += weights[output, column] * x[row, column]
+            miss = targets[row, output] - (total > 0)
+            for column in range(x.shape[1]):
+                weights[output, column] += miss * x[row, column]
+
+
+_sweep_kernel = kernel(_sweep)
+
+
+def train_perceptron(x: Floats, targets: Floats, epochs: int, seed: int) -> tuple[Floats, list[float]]:
+    """One threshold neuron for each class. Returns the best epoch's weights, bias last, and the error rates."""
+    x, rng = np.column_stack([x, np.ones(len(x))]).copy(order="C"), np.random.default_rng(seed)
+    weights = np.zeros((targets.shape[1], x.shape[1]))
+    best, rates = weights.copy(), [1.0]
+    while len(rates) <= epochs and rates[-1] > 0:
+        _sweep_kernel(weights, x, np.ascontiguousarray(targets, dtype=float), rng.permutation(len(x)))
+        rate = float(np.mean(np.einsum("rc,oc->ro", x, weights).argmax(axis=1) != targets.argmax(axis=1)))
+        if rate < rates[-1]:
+            best = weights.copy()
+        rates.append(min(rate, rates[-1]))
+    return best, rates[1:]

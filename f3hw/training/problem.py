@@ -1,0 +1,106 @@
+"""What the algorithms see: individuals, and a problem that can improve them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from f3hw.arrays import Floats, Ints
+from f3hw.models.interface import Rows
+from f3hw.training.local import Descent
+from f3hw.training.mutation import VITALS, Plan, work
+from f3hw.training.objective import Objective
+
+UNLIMITED = 2**62
+
+
+@dataclass
+class Population:
+    genomes: Floats
+    vitals: np.ndarray
+
+    @classmethod
+    def of(cls, genomes: Floats) -> "Population":
+        """Individuals that have not been measured yet."""
+        vitals = np.zeros(len(genomes), dtype=VITALS)
+        vitals["error"] = vitals["squares"] = np.inf
+        return cls(np.array(genomes, dtype=float, order="C"), vitals)
+
+    def __len__(self) -> int:
+        return len(self.genomes)
+
+    def __getitem__(self, which: Any) -> "Population":
+        return Population(self.genomes[which], self.vitals[which])
+
+    def __add__(self, other: "Population") -> "Population":
+        return Population(np.vstack([self.genomes, other.genomes]), np.hstack([self.vitals, other.vitals]))
+
+    def best(self, count: int | None = None) -> "Population":
+        """A copy of the `count` best, in order."""
+        return self[np.argsort(self.vitals["error"], kind="stable")[:count]]
+
+
+class Problem(Protocol):
+    genes: Sequence[Sequence[int]]  # the parameters of each gene, as gene transfer copies them
+    bounds: Floats  # (2, parameter): the box that the binary GA searches
+    residuals: int
+    halt: Ints
+
+    def prepare(self) -> None:
+        """Compile, so that the clock of a search need not include it."""
+
+    def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
+        """Carry out `plan` on each individual, in place, with at most `allowance` evaluations each."""
+
+
+class LeastSquares:
+    """A problem whose model implements `models.interface`. Any number of threads may use it at once."""
+
+    def __init__(
+        self,
+        make_model: Callable[[], Any],
+        rows: Rows,
+        genes: Sequence[Sequence[int]],
+        bounds: Floats,
+        free: Ints,
+        mutable_genes: int | None = None,
+    ) -> None:
+        self.rows, self.genes, self.bounds, self.free = rows, genes, bounds, free
+        self.residuals = int(np.count_nonzero(rows.presence)) * rows.targets.shape[1]
+        self.decay = np.zeros(bounds.shape[1])
+        self.halt = np.zeros(1, dtype=np.int64)
+        self._make_model, self._mutable_genes = make_model, mutable_genes or len(genes)
+        self._per_thread = threading.local()
+
+    def _objective(self) -> Objective:
+        if not hasattr(self._per_thread, "objective"):
+            model = self._make_model()
+            self._per_thread.objective = Objective.of(model, self.rows, self.free, self.decay, self.halt)
+        return self._per_thread.objective
+
+    def prepare(self) -> None:
+        self.improve(Population.of(self.bounds[:0]), Plan())
+
+    def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
+        genomes, vitals = population.genomes, population.vitals
+        work(self._objective(), genomes, vitals, self._mutable_genes, plan, allowance, False)
+
+    def descend(
+        self, parameters: Floats, iterations: int, tolerance: float = 1e-3, free: Ints | None = None
+    ) -> tuple[Floats, float]:
+        """LM on the `free` parameters, a subset of the problem's. Returns them all, and E."""
+        one, plan = Population.of(parameters[None]), Plan(outer=Descent(0, iterations, tolerance))
+        objective = self._objective()._replace(free=self.free if free is None else free)
+        work(objective, one.genomes, one.vitals, 0, plan, UNLIMITED, False)
+        return one.genomes[0], float(one.vitals["error"][0])
+
+    def normal_equations(self, parameters: Floats, free: Ints | None = None) -> tuple[Floats, Floats]:
+        """JᵀJ and Jᵀe over the free parameters, decay included."""
+        one = Population.of(parameters[None])
+        objective = self._objective()._replace(free=self.free if free is None else free)
+        work(objective, one.genomes, one.vitals, 0, Plan(), UNLIMITED, True)
+        size = len(objective.free)
+        upper = np.triu(objective.normal[:size, :size])
+        return upper + np.triu(upper, 1).T, objective.normal[:size, size].copy()
