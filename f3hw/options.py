@@ -42,9 +42,7 @@ class Reading(Options):
         self._choose("decimal", ".", ",")
         require_whole("header", self.header, 0)
         if self.separator is not None:
-            self._set(
-                "separator", {"tab": "\t", "\\t": "\t", "space": " "}.get(self.separator, self.separator)
-            )
+            self._set("separator", {"tab": "\t", "\\t": "\t", "space": " "}.get(self.separator, self.separator))
             require(len(self.separator) == 1, "separator", "one character, 'tab' or 'space'", self.separator)
 
 
@@ -53,18 +51,14 @@ Names = str | int | Sequence[str | int] | None
 
 @dataclass(frozen=True)
 class Columns(Options):
-    target: Names = option(
-        None, str, "Columns to predict, by name or from 1, with commas. [the last]", many=True
-    )
+    target: Names = option(None, str, "Columns to predict, by name or from 1, with commas. [the last]", many=True)
     features: Names = option(None, str, "Input columns, likewise. [the other columns of numbers]", many=True)
 
 
 @dataclass(frozen=True)
 class Training(Options):
     hidden: Any = option(None, str, "Neurons in each hidden layer, such as 4,3; 0 for none. [chosen]")
-    neuron: str = option(
-        "jk-trigonometric", str, "A flip-flop such as d-lukasiewicz, or tanh, logistic, relu."
-    )
+    neuron: str = option("jk-trigonometric", str, "A flip-flop such as d-lukasiewicz, or tanh, logistic, relu.")
     q: float | None = option(None, float, "The neuron's held state Q. [its default]")
     p: float | None = option(None, float, "The parameter of its norm. [its default]")
     learn_neuron: bool = option(False, bool, "Learn Q and p as well.")
@@ -141,9 +135,7 @@ class Packaging(Options):
 
 @dataclass(frozen=True)
 class Checks(Options):
-    vectors: int | None = option(
-        None, int, "Random vectors to simulate. [every code up to 22 bits, or a million]"
-    )
+    vectors: int | None = option(None, int, "Random vectors to simulate. [every code up to 22 bits, or a million]")
 
     def __post_init__(self) -> None:
         require_whole("vectors", self.vectors, 1, 50_000_000)

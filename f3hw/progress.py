@@ -22,9 +22,7 @@ def shown() -> Iterator[None]:
 
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    bars = Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    )
+    bars = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
     token = _bars.set(bars)
     try:
         with bars:

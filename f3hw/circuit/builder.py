@@ -34,9 +34,7 @@ class Wire:
     def addresses(self) -> Ints:
         """Every value in the interval, in the order in which `lookup` takes its entries."""
         if self.interval.size > 1 << limits.TABLE_ADDRESS_BITS:
-            raise InputError(
-                f"a table would pass the limit of 2^{limits.TABLE_ADDRESS_BITS} entries. Use fewer bits"
-            )
+            raise InputError(f"a table would pass the limit of 2^{limits.TABLE_ADDRESS_BITS} entries. Use fewer bits")
         return np.arange(self.interval.low, self.interval.high + 1)
 
     def __add__(self, other: "Wire | int") -> "Wire":
@@ -107,9 +105,7 @@ class Builder:
         wires = [self.wire(operand) for operand in operands]
         if op in _COMMUTATIVE:
             wires.sort(key=lambda wire: (wire.constant is not None, wire.index))
-        return self._simpler(op, wires, argument) or self._add(
-            Node(op, tuple(w.index for w in wires), argument)
-        )
+        return self._simpler(op, wires, argument) or self._add(Node(op, tuple(w.index for w in wires), argument))
 
     def _simpler(self, op: Op, wires: Sequence[Wire], argument: int) -> Wire | None:
         a, b = wires[0], wires[min(1, len(wires) - 1)]
@@ -150,17 +146,10 @@ class Builder:
         place = {index: rank for rank, index in enumerate(sorted(live))}
         tables: dict[int, int] = {}
         nodes = [
-            Node(
-                op,
-                tuple(place[at] for at in operands),
-                tables.setdefault(n, len(tables)) if op is Op.LOOKUP else n,
-            )
+            Node(op, tuple(place[at] for at in operands), tables.setdefault(n, len(tables)) if op is Op.LOOKUP else n)
             for op, operands, n in (self.nodes[index] for index in place)
         ]
-        used, ends = (
-            tuple(self.tables[number] for number in tables),
-            tuple(place[wire.index] for wire in outputs),
-        )
+        used, ends = (tuple(self.tables[number] for number in tables), tuple(place[wire.index] for wire in outputs))
         circuit = Circuit(self._input_intervals, tuple(nodes), used, ends, states)
         vars(circuit)["intervals"] = tuple(self.analysis.intervals[index] for index in place)
         return circuit

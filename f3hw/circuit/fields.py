@@ -25,9 +25,7 @@ class Field:
 
     def __post_init__(self) -> None:
         require_whole(f"the width of {self.name!r}", self.width, 1, limits.PORT_BITS)
-        require(
-            isfinite(self.scale) and self.scale > 0, f"the scale of {self.name!r}", "positive", self.scale
-        )
+        require(isfinite(self.scale) and self.scale > 0, f"the scale of {self.name!r}", "positive", self.scale)
 
     @property
     def codes(self) -> Interval:
@@ -39,11 +37,7 @@ class Field:
 
     def encode(self, values: ArrayLike) -> Ints:
         """The nearest code."""
-        return (
-            np.rint((np.asarray(values, dtype=float) - self.zero) / self.scale)
-            .clip(*self.codes)
-            .astype(np.int64)
-        )
+        return np.rint((np.asarray(values, dtype=float) - self.zero) / self.scale).clip(*self.codes).astype(np.int64)
 
     def decode(self, codes: ArrayLike) -> Floats:
         return self.zero + self.scale * np.asarray(codes)

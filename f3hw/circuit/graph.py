@@ -24,9 +24,7 @@ class Circuit:
     states: int = 0
 
     def __post_init__(self) -> None:
-        require(
-            len(self.nodes) <= limits.NODES, "a circuit's size", f"at most {limits.NODES:,}", len(self.nodes)
-        )
+        require(len(self.nodes) <= limits.NODES, "a circuit's size", f"at most {limits.NODES:,}", len(self.nodes))
         require(all(0 <= at < len(self.nodes) for at in self.outputs), "outputs", "nodes", self.outputs)
         sound = 0 <= self.states <= min(len(self.inputs), len(self.outputs))
         require(sound, "states", "at most the number of inputs and outputs", self.states)

@@ -72,13 +72,9 @@ def run(circuit: Circuit, codes: ArrayLike) -> Ints:
     circuit.intervals  # noqa: B018 (proves that no look-up leaves its table)
     for column, (low, high) in zip(codes.T, fed, strict=True):
         extremes = int(column.min(initial=high)), int(column.max(initial=low))
-        require(
-            low <= extremes[0] and extremes[1] <= high, "an input's codes", f"from {low} to {high}", extremes
-        )
+        require(low <= extremes[0] and extremes[1] <= high, "an input's codes", f"from {low} to {high}", extremes)
     program, homes, constants = _assemble(circuit)
-    registers = aligned(
-        max(len(circuit.inputs), max(homes) + 1), 1 if circuit.states else _BATCH, dtype=np.int64
-    )
+    registers = aligned(max(len(circuit.inputs), max(homes) + 1), 1 if circuit.states else _BATCH, dtype=np.int64)
     for home, value in constants.items():
         registers[home] = value
     entries = np.array([entry for table in circuit.tables for entry in table.entries], dtype=np.int64)

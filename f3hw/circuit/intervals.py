@@ -64,13 +64,9 @@ def _bound(node: Node, operands: Sequence[Interval], tables: Sequence[Table]) ->
             require(abs(node.argument) < 64, "a shift", "less than 64 places", node.argument)
             return Interval(*(end << max(node.argument, 0) >> max(-node.argument, 0) for end in a))
         case Op.WRAP:
-            require(
-                0 <= node.argument <= limits.SIGNAL_BITS, "a wrap", "within a signal's bits", node.argument
-            )
+            require(0 <= node.argument <= limits.SIGNAL_BITS, "a wrap", "within a signal's bits", node.argument)
             mask = (1 << node.argument) - 1
-            return (
-                Interval(a.low & mask, a.high & mask) if a.low | mask == a.high | mask else Interval(0, mask)
-            )
+            return Interval(a.low & mask, a.high & mask) if a.low | mask == a.high | mask else Interval(0, mask)
         case Op.MIN:
             return Interval(min(a.low, b.low), min(a.high, b.high))
         case Op.MAX:
@@ -127,9 +123,7 @@ class Analysis:
         own = self.intervals[index]
         if not own.within(known):
             self.intervals[index] = tight = Interval(max(own.low, known.low), min(own.high, known.high))
-            self._sweeps[index] = (
-                None if tight.size > _ENUMERABLE else (index, np.arange(tight.low, tight.high + 1))
-            )
+            self._sweeps[index] = None if tight.size > _ENUMERABLE else (index, np.arange(tight.low, tight.high + 1))
 
     def _sweep(self, node: Node) -> tuple[int, Ints] | None:
         varying = [self._sweeps[at] for at in node.operands if self.intervals[at].size > 1]

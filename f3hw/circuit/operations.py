@@ -1,7 +1,7 @@
 """The integer operations, and what each computes. Nothing else in software gives them a meaning."""
 
 from enum import IntEnum, StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from f3hw.arrays import Ints
 from f3hw.numerics.jit import kernel, part
@@ -25,7 +25,7 @@ class Op(StrEnum):
 
 
 # Files name their operations. Kernels need numbers.
-_Opcode: Any = IntEnum("Opcode", [op.name for op in Op])  # type: ignore[misc]
+_Opcode = cast(Any, IntEnum)("Opcode", [op.name for op in Op])
 OPCODE_OF = {op: _Opcode[op.name].value for op in Op}
 OPERAND_COUNT = dict.fromkeys(Op, 2) | {Op.INPUT: 0, Op.CONSTANT: 0, Op.SELECT: 3}
 OPERAND_COUNT |= dict.fromkeys((Op.SHIFT, Op.WRAP, Op.LOOKUP), 1)

@@ -22,7 +22,7 @@ def tabulate(wire: Wire, function: Callable[[Floats], Floats]) -> Wire:
         segment, length = wire >> low_bits, 1 << low_bits
         starts = segment.addresses[:, None] * length
         offsets = np.minimum(np.linspace(0, length - 1, min(length, 17)).round(), top - starts)
-        values = function(starts + offsets)
+        values = function((starts + offsets).astype(float))
         slopes = (values[:, -1] - values[:, 0]) / np.maximum(offsets[:, -1], 1)
         bases = values - slopes[:, None] * offsets
         if np.ptp(bases, axis=1).max() <= 0.5 or width - low_bits >= _MOST_SEGMENT_BITS:

@@ -38,14 +38,8 @@ def build(source: str, output: str, **options: Any) -> Outcome:
 def train(data: str, output: str, **options: Any) -> Outcome:
     """Train a model on a table."""
     model = f3hw.train(data, output, **options)
-    record = {
-        name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")
-    }
-    lines = [
-        *summary.model_lines(model),
-        *(("Note", note) for note in model.training.notes),
-        ("File", output),
-    ]
+    record = {name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")}
+    lines = [*summary.model_lines(model), *(("Note", note) for note in model.training.notes), ("File", output)]
     return Outcome({"about": model.describe(), **record, "file": output}, lines)
 
 

@@ -20,10 +20,7 @@ def _option(entry: Any) -> Callable[[Any], Any]:
     flag, kind, about = entry.name.replace("_", "-"), entry.metadata["kind"], entry.metadata["about"]
     if kind is bool:
         return click.option(
-            f"--{flag}/--no-{flag}" if entry.default is None else f"--{flag}",
-            is_flag=True,
-            default=None,
-            help=about,
+            f"--{flag}/--no-{flag}" if entry.default is None else f"--{flag}", is_flag=True, default=None, help=about
         )
     about += f" [{entry.default}]" if entry.default not in (None, ()) else ""
     return click.option(f"--{flag}", type=kind, multiple=entry.metadata["many"], help=about)
@@ -36,9 +33,7 @@ def command(name: str, *groups: Any) -> Callable[[Callable[..., Outcome]], click
         @wraps(function)
         def run(as_json: bool, **arguments: Any) -> None:
             with progress.shown():
-                outcome = function(
-                    **{key: value for key, value in arguments.items() if value not in (None, ())}
-                )
+                outcome = function(**{key: value for key, value in arguments.items() if value not in (None, ())})
             _show(outcome, as_json)
 
         own, run.__click_params__ = getattr(function, "__click_params__", []), []  # type: ignore[attr-defined]

@@ -68,9 +68,7 @@ def table_cells(image: np.ndarray, family: Family) -> float:
     width = Interval(int(image.min()), int(image.max())).width
     bits = np.unique(image[None, :] >> np.arange(width)[:, None] & 1, axis=0)
     places = np.arange(len(image))
-    flips = np.array(
-        [(bits != bits[:, places ^ 1 << bit]).any(axis=1) for bit in range(len(image).bit_length() - 1)]
-    )
+    flips = np.array([(bits != bits[:, places ^ 1 << bit]).any(axis=1) for bit in range(len(image).bit_length() - 1)])
     support = flips.sum(axis=0)
     per_leaf = 1.0 if family is ECP5 else 1.5
     return float(np.where(support > 4, per_leaf * 2.0 ** (support - 4), support > 1).sum())

@@ -63,9 +63,7 @@ def _expand_products(circuit: Circuit, kept: set[int]) -> Circuit:
 def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> frozenset[int]:
     blocks = {
         index: cost.ram_blocks(
-            cost.address_layout(circuit.intervals[node.operands[0]]),
-            circuit.intervals[index].width,
-            device.family,
+            cost.address_layout(circuit.intervals[node.operands[0]]), circuit.intervals[index].width, device.family
         )
         for index, node in enumerate(circuit.nodes)
         if node.op is Op.LOOKUP and not circuit.states

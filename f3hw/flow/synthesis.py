@@ -52,26 +52,19 @@ def synthesize(
         dsp = ("" if device.dsps else "-nodsp") if device.family is ECP5 else ("-dsp" if device.dsps else "")
         flags = f"{dsp} {'' if device.rams else '-nobram'} -top {top}"
         with progress.task("Synthesizing with yosys"):
-            run_yosys(
-                f"{reading}synth_{device.family.name} {flags}\n{then}\nwrite_json netlist.json\n", folder
-            )
+            run_yosys(f"{reading}synth_{device.family.name} {flags}\n{then}\nwrite_json netlist.json\n", folder)
         cells = json.loads((folder / "netlist.json").read_bytes())["modules"][top]["cells"].values()
         types = Counter(cell["type"] for cell in cells)
         counts = [
-            sum(n for kind, n in types.items() if kind.startswith(start))
-            for start in device.family.netlist_types
+            sum(n for kind, n in types.items() if kind.startswith(start)) for start in device.family.netlist_types
         ]
         _, dsps, rams = counts
         # Yosys uses as many blocks as it likes, however few there are.
         if dsps > device.dsps > 0:
-            notes.append(
-                f"{dsps} DSPs are more than {device.name} has, so none was used; export for this device"
-            )
+            notes.append(f"{dsps} DSPs are more than {device.name} has, so none was used; export for this device")
             device = replace(device, dsps=0)
         elif rams > device.rams > 0:
-            notes.append(
-                f"{rams} RAMs are more than {device.name} has, so none was used; export for this device"
-            )
+            notes.append(f"{rams} RAMs are more than {device.name} has, so none was used; export for this device")
             device = replace(device, rams=0)
         else:
             return counts, notes
@@ -94,9 +87,7 @@ def place_and_route(device: Device, folder: Path, flags: Sequence[str]) -> tuple
 
 
 def _too_large(device: Device, needed: int, available: int) -> DoesNotFitError:
-    larger = [
-        other.name for other in sorted(DEVICES.values(), key=lambda d: d.cells) if other.cells > 1.1 * needed
-    ]
+    larger = [other.name for other in sorted(DEVICES.values(), key=lambda d: d.cells) if other.cells > 1.1 * needed]
     excess = f"{needed - available:,} too many" if needed > available else "too full to place"
     return DoesNotFitError(
         f"the core needs {needed:,} cells and {device.name} has {available:,}: {excess} "

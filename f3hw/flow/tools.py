@@ -23,11 +23,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def run_tool(
-    name: str,
-    command: Sequence[str],
-    folder: Path,
-    environment: Mapping[str, str] | None = None,
-    check: bool = True,
+    name: str, command: Sequence[str], folder: Path, environment: Mapping[str, str] | None = None, check: bool = True
 ) -> subprocess.CompletedProcess[str]:
     """Run a tool to its end. All that it prints is in `stdout`."""
     try:

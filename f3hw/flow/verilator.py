@@ -29,9 +29,7 @@ def _probe(environment: dict[str, str]) -> Verilator | None:
     program = shutil.which("verilator", path=environment.get("PATH"))
     if program is None:
         return None
-    answer = run_tool(
-        "verilator", [program, "--version"], Path(program).parent, environment, check=False
-    ).stdout
+    answer = run_tool("verilator", [program, "--version"], Path(program).parent, environment, check=False).stdout
     found = re.search(r"Verilator (\d+\.\d+)", answer)
     return Verilator(program, found[1] if found else "0", environment)
 
@@ -59,9 +57,7 @@ def find_verilator() -> Verilator:
     environment["PATH"] = os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", "")])
     installed = _probe(environment)
     if installed is None or float(installed.version) < float(OLDEST):
-        raise ToolError(
-            f"the Verilator in {prefix} does not run. Delete that folder, and it is installed again"
-        )
+        raise ToolError(f"the Verilator in {prefix} does not run. Delete that folder, and it is installed again")
     return installed
 
 
@@ -69,9 +65,7 @@ def _install(prefix: Path) -> None:
     from rattler import VirtualPackage, install, solve
 
     async def fetch() -> None:
-        records = await solve(
-            ["conda-forge"], [f"verilator>={OLDEST}"], virtual_packages=VirtualPackage.detect()
-        )
+        records = await solve(["conda-forge"], [f"verilator>={OLDEST}"], virtual_packages=VirtualPackage.detect())
         await install(records, target_prefix=prefix, show_progress=False)
 
     try:
@@ -79,6 +73,4 @@ def _install(prefix: Path) -> None:
         with ThreadPoolExecutor(1) as pool:
             pool.submit(asyncio.run, fetch()).result()
     except Exception as error:  # rattler's exceptions share no base class
-        raise ToolError(
-            f"cannot install Verilator: {error}. Install {OLDEST} or newer, or pass --no-verify"
-        ) from None
+        raise ToolError(f"cannot install Verilator: {error}. Install {OLDEST} or newer, or pass --no-verify") from None

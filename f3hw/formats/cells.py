@@ -17,9 +17,7 @@ def _pattern(mark: str, grouping: str) -> str:
 
 
 _NUMBER = {".": re.compile(_pattern(".", ",")), ",": re.compile(_pattern(",", "."))}
-_QUANTITY = re.compile(
-    r"([$€£¥]?) ?([-+]?[\d.,][\d., ]*?(?:[eEdD][-+]?\d+)?) ?([%$€£¥]|°[CF]?| [^\W\d]{1,4})?"
-)
+_QUANTITY = re.compile(r"([$€£¥]?) ?([-+]?[\d.,][\d., ]*?(?:[eEdD][-+]?\d+)?) ?([%$€£¥]|°[CF]?| [^\W\d]{1,4})?")
 
 
 def _tidy(cell: str) -> str:

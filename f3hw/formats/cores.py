@@ -24,9 +24,7 @@ def slot_width(field: Field, interface: Interface) -> int:
 
 def place(fields: Sequence[Field], interface: Interface) -> tuple[PlacedField, ...]:
     """Side by side from bit 0. A flip-flop's fields are ports of their own."""
-    starts = accumulate(
-        (slot_width(field, interface) * (interface != "flipflop") for field in fields), initial=0
-    )
+    starts = accumulate((slot_width(field, interface) * (interface != "flipflop") for field in fields), initial=0)
     return tuple(PlacedField(**vars(field), lsb=start) for field, start in zip(fields, starts, strict=False))
 
 
@@ -45,17 +43,10 @@ class Core:
     def __post_init__(self) -> None:
         # These names reach tool scripts and paths.
         plain = all(is_identifier(name.removesuffix(".v")) for name in (self.top, *self.sources))
-        require(
-            plain and bool(self.sources), "top and sources", "plain identifiers", (self.top, self.sources)
-        )
+        require(plain and bool(self.sources), "top and sources", "plain identifiers", (self.top, self.sources))
         require(self.latency >= 1 and self.interval >= 1, "latency and interval", "1 or more", self.latency)
         names = [field.name for field in (*self.inputs, *self.outputs)]
-        require(
-            self.interface != "flipflop" or {*names} <= {*"jkdq"},
-            "a flip-flop's ports",
-            "j, k, d and q",
-            names,
-        )
+        require(self.interface != "flipflop" or {*names} <= {*"jkdq"}, "a flip-flop's ports", "j, k, d and q", names)
 
     def _bus(self, fields: Sequence[PlacedField]) -> int:
         return sum(slot_width(field, self.interface) for field in fields)

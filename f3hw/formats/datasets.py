@@ -58,9 +58,7 @@ class _Picker:
 
     def numbers(self, position: int) -> Floats:
         table, cells = self.table, self.table.columns[position]
-        values, unreadable, unit = (
-            (cells, False, "") if cells.dtype.kind == "f" else parse_column(cells, table.decimal)
-        )
+        values, unreadable, unit = (cells, False, "") if cells.dtype.kind == "f" else parse_column(cells, table.decimal)
         flawed = np.flatnonzero(unreadable | (np.abs(values) > 1e150))
         if len(flawed):
             raise InputError(
@@ -106,11 +104,7 @@ class _Picker:
         if len(table.names) == signature.table_width:
             return [variable.column for variable in variables]
         if len(table.names) in (len(signature.inputs), len(everything)):
-            order = (
-                sorted(everything, key=lambda v: v.column)
-                if len(table.names) == len(everything)
-                else everything
-            )
+            order = sorted(everything, key=lambda v: v.column) if len(table.names) == len(everything) else everything
             if all(order.index(variable) < len(table.names) for variable in variables):
                 return [order.index(variable) for variable in variables]
         raise InputError(
@@ -132,7 +126,7 @@ def _start(table: Table) -> _Picker:
     return picker
 
 
-def describe_rows(table: Table, which: np.ndarray) -> str:
+def describe_rows(table: Table, which: np.ndarray | np.bool_) -> str:
     lines = table.lines[which]
     listed = ", ".join(map(str, lines[:6])) + (", ..." if len(lines) > 6 else "")
     return f"{len(lines):,} of {len(table.lines):,} rows (line{'s' * (len(lines) > 1)} {listed})"
@@ -146,9 +140,7 @@ def _default_features(picker: _Picker, targets: Sequence[int]) -> list[int]:
         may_count_rows = position == 0 and table.has_header and name.lower() in _ROW_NUMBERS
         if not picker.holds_numbers(position):
             picker.note(f"the column {name!r} holds no numbers, and was left out")
-        elif (
-            may_count_rows and len(table.names) > len(targets) + 1 and (np.diff(picker.numbers(0)) == 1).all()
-        ):
+        elif may_count_rows and len(table.names) > len(targets) + 1 and (np.diff(picker.numbers(0)) == 1).all():
             picker.note(f"the column {name!r} only counts the rows, and was left out")
         else:
             features.append(position)
@@ -174,13 +166,9 @@ def dataset_from(table: Table, columns: Columns) -> Dataset:
     x, y = picker.complete_rows(np.column_stack([picker.numbers(position) for position in features]), y)
 
     def variables(positions: Sequence[int], values: Floats) -> tuple[Variable, ...]:
-        return tuple(
-            Variable.of(table.names[at], at, own) for at, own in zip(positions, values.T, strict=True)
-        )
+        return tuple(Variable.of(table.names[at], at, own) for at, own in zip(positions, values.T, strict=True))
 
-    signature = Signature(
-        variables(features, x), variables(targets, y), classes, len(table.names), table.has_header
-    )
+    signature = Signature(variables(features, x), variables(targets, y), classes, len(table.names), table.has_header)
     return Dataset(signature, x, y, table.source, tuple(picker.notes))
 
 

@@ -6,6 +6,7 @@ import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import GenericAlias
 from typing import Any
 
 from f3hw.errors import InputError, require
@@ -26,7 +27,7 @@ def _schema(kind: str) -> Any:
 
     module, name = _KINDS[kind]
     # A tuple of one, because only a container passes its configuration on to plain dataclasses.
-    described = tuple[getattr(import_module(module), name)]  # type: ignore[misc,valid-type]
+    described: Any = GenericAlias(tuple, getattr(import_module(module), name))
     return TypeAdapter(described, config=ConfigDict(extra="forbid", allow_inf_nan=False))
 
 
@@ -68,17 +69,13 @@ def load(path: Location, *kinds: str) -> Any:
         found = f"an {kind} file" if kind in _KINDS else "not a file of f3hw's"
         raise InputError(f"{path} is {found}, where {' or '.join(kinds or _KINDS)} is needed")
     if (version := body.pop("version", None)) != VERSION:
-        raise InputError(
-            f"{path} has the format version {version!r}, and this f3hw reads {VERSION}. Upgrade f3hw"
-        )
+        raise InputError(f"{path} has the format version {version!r}, and this f3hw reads {VERSION}. Upgrade f3hw")
     try:
         return _schema(kind).validate_python((body,))[0]
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:])) or "its top level"
-        raise InputError(
-            f"{path} is damaged at {place}: {first['msg'].removeprefix('Value error, ')}"
-        ) from None
+        raise InputError(f"{path} is damaged at {place}: {first['msg'].removeprefix('Value error, ')}") from None
 
 
 def obtain(document: Any, *kinds: str) -> Any:
@@ -86,7 +83,5 @@ def obtain(document: Any, *kinds: str) -> Any:
     if isinstance(document, str | os.PathLike):
         return load(document, *kinds)
     document, wanted = getattr(document, "model_", document), [_KINDS[kind][1] for kind in kinds]
-    require(
-        type(document).__name__ in wanted, "the model", f"a path or a {' or a '.join(wanted)}", type(document)
-    )
+    require(type(document).__name__ in wanted, "the model", f"a path or a {' or a '.join(wanted)}", type(document))
     return document

@@ -75,11 +75,7 @@ def write_files(folder: Path, contents: Mapping[str, str | bytes], stale: Iterab
 
     files = {name: text.encode() if isinstance(text, str) else text for name, text in contents.items()}
     with FileLock(cache_folder("locks") / _digest(bytes(folder.resolve()))):
-        same = {
-            name
-            for name in files
-            if (folder / name).is_file() and (folder / name).read_bytes() == files[name]
-        }
+        same = {name for name in files if (folder / name).is_file() and (folder / name).read_bytes() == files[name]}
         require_writable(folder, files.keys() - same)
         folder.mkdir(parents=True, exist_ok=True)
         ledger = _read_ledger(folder)

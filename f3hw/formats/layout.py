@@ -13,9 +13,7 @@ _SEPARATORS = "\t;|, "
 _COMMENT = re.compile(r"\s*(?:#+(?!N/A|DIV/|VALUE!|REF!|NUM!|NAME\?)|%|//)")
 _REMARK = re.compile(r"(?<=\d)\s+#[^,;\t\"]*$")
 _RULE = re.compile(r"[-=+:|_\s]*")
-_UNIT = re.compile(
-    r"[\[(].*[\])]|-?|.{0,3}[%°/²³].{0,4}|[mkµuMG]?(?:m|s|g|V|A|W|Hz|Pa|N|J|K|C|F)|deg ?\w?|rpm|days?"
-)
+_UNIT = re.compile(r"[\[(].*[\])]|-?|.{0,3}[%°/²³].{0,4}|[mkµuMG]?(?:m|s|g|V|A|W|Hz|Pa|N|J|K|C|F)|deg ?\w?|rpm|days?")
 
 
 class Row(NamedTuple):
@@ -34,9 +32,7 @@ class Layout(NamedTuple):
 
 def split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and cells. Comments come out as empty rows."""
-    uncommented = (
-        _without_comment(line) if "#" in line or "%" in line or "//" in line else line for line in lines
-    )
+    uncommented = (_without_comment(line) if "#" in line or "%" in line or "//" in line else line for line in lines)
     if separator == " ":
         uncommented = (line.replace("\t", " ").strip() for line in uncommented)
     reader = csv.reader(uncommented, delimiter=separator, skipinitialspace=True)

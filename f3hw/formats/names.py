@@ -52,8 +52,4 @@ def quoted(text: str) -> str:
 
 def spreadsheet_safe(text: str) -> str:
     """A CSV cell that no spreadsheet runs as a formula."""
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-        else text
-    )
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

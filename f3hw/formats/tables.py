@@ -58,9 +58,7 @@ def as_table(data: Any, reading: Reading) -> Table:
         found = layout.find_layout(layout.sample_rows(sample, separator), reading.header)
         return _gather(path.name, layout.split(lines, separator), found, reading.decimal, separator)
     except csv.Error as error:
-        raise InputError(
-            f"{path.name} is not a table, or it has a quote that is never closed: {error}"
-        ) from None
+        raise InputError(f"{path.name} is not a table, or it has a quote that is never closed: {error}") from None
 
 
 def _from_python(data: Any) -> Table:
@@ -88,27 +86,19 @@ def _from_workbook(path: Path, reading: Reading) -> Table:
         raise InputError(f"{path.name} is not a readable workbook: {error}") from None
     layouts = {}
     for name, rows in sheets.items():
-        sample = [
-            layout.Row(line, list(map(text, row))) for line, row in enumerate(rows[: layout.SAMPLE_LINES], 1)
-        ]
+        sample = [layout.Row(line, list(map(text, row))) for line, row in enumerate(rows[: layout.SAMPLE_LINES], 1)]
         found = layout.find_layout(sample, reading.header)
         if found and (len(sheets) == 1 or len(rows) > found.first_line):
             layouts[name] = found
     if len(layouts) > 1:
-        raise InputError(
-            f"{path.name} has tables on the sheets {', '.join(layouts)}. Choose one with --sheet"
-        )
+        raise InputError(f"{path.name} has tables on the sheets {', '.join(layouts)}. Choose one with --sheet")
     name = next(iter(layouts), names[0])
     cells = ((line, list(map(text, row))) for line, row in enumerate(sheets[name], 1))
     return _gather(path.name, cells, layouts.get(name), reading.decimal, "")
 
 
 def _gather(
-    source: str,
-    rows: Iterable[tuple[int, list[str]]],
-    found: layout.Layout | None,
-    decimal: str | None,
-    separator: str,
+    source: str, rows: Iterable[tuple[int, list[str]]], found: layout.Layout | None, decimal: str | None, separator: str
 ) -> Table:
     if found is None:
         raise InputError(f"{source} holds no table of numbers in its first {layout.SAMPLE_LINES} lines")
@@ -171,9 +161,7 @@ def _is_footer(cells: Sequence[str], typical: Sequence[str]) -> bool:
 
 def _decimal_mark(source: str, columns: Sequence[np.ndarray], separator: str) -> str:
     def examples(mark: str) -> Iterator[str]:
-        return (
-            cell for column in columns for cell in column[np.strings.find(column, mark) >= 0][:1000].tolist()
-        )
+        return (cell for column in columns for cell in column[np.strings.find(column, mark) >= 0][:1000].tolist())
 
     with_comma = [(cell, marks) for cell in examples(",") if (marks := marks_that_fit(cell))]
     if not with_comma:
@@ -183,8 +171,7 @@ def _decimal_mark(source: str, columns: Sequence[np.ndarray], separator: str) ->
     if proofs or separator == ";":
         return proofs[0][0] if proofs else ","
     raise InputError(
-        f"{source}: the comma in {with_comma[0][0]!r} could mark decimals or thousands. "
-        "Pass --decimal , or --decimal ."
+        f"{source}: the comma in {with_comma[0][0]!r} could mark decimals or thousands. Pass --decimal , or --decimal ."
     )
 
 

@@ -90,7 +90,7 @@ def _fine_spline(neuron: Neuron) -> tuple[Spline, np.ndarray]:
     cells = np.arange(len(spline.coefficients))
     probes = ((cells[:, None] + [0.02, 0.5, 0.98]).ravel() - spline.offset) / spline.gain
     misses = np.abs(_interpolate(spline, probes)[0] - neuron(probes)) > 1e-13
-    return spline, misses.reshape(-1, 3).any(axis=1)
+    return spline, misses.reshape(-1, 3).sum(axis=1) > 0
 
 
 def evaluate(neuron: Neuron, x: Floats) -> Floats:

@@ -60,9 +60,7 @@ FAMILIES = {
     "drastic": _Family(lambda low, high, _: np.zeros_like(low)),
     "nilpotent": _Family(lambda low, high, _: np.where(low + high > 1, low, 0.0)),
     "hamacher": _Family(
-        lambda low, high, p: low * (high / (high + (1 - high) * (low + p * (1 - low)))),
-        lambda p: p >= 0,
-        "0 or more",
+        lambda low, high, p: low * (high / (high + (1 - high) * (low + p * (1 - low)))), lambda p: p >= 0, "0 or more"
     ),
     "yager": _Family(lambda low, high, p: 1 - _length(1 - low, 1 - high, p), lambda p: p > 0, "positive"),
     "dombi": _Family(_dombi, lambda p: p > 0, "positive"),
@@ -93,11 +91,8 @@ class Norm:
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", choose("norm", self.name, FAMILIES))
         _, allows, wants = FAMILIES[self.name]
-        if allows is None:
-            holds = self.p is None
-        else:
-            holds = isinstance(self.p, Real) and isfinite(self.p) and allows(self.p)
-        require(holds, f"p of the {self.name} norm", wants, self.p)
+        holds = allows is not None and isinstance(self.p, Real) and isfinite(self.p) and allows(self.p)
+        require(holds if allows else self.p is None, f"p of the {self.name} norm", wants, self.p)
 
     def t(self, a: ArrayLike, b: ArrayLike) -> Floats:
         a, b = degrees(a), degrees(b)

@@ -23,9 +23,7 @@ def unpack(bus: Value, fields: Sequence[PlacedField]) -> list[Value]:
 
 
 def pack(values: Sequence[Value], fields: Sequence[Field], interface: Interface) -> Value:
-    return Cat(
-        resized(value, slot_width(field, interface)) for value, field in zip(values, fields, strict=True)
-    )
+    return Cat(resized(value, slot_width(field, interface)) for value, field in zip(values, fields, strict=True))
 
 
 class CoreComponent(wiring.Component):
@@ -36,9 +34,7 @@ class CoreComponent(wiring.Component):
     ) -> None:
         fields = place(fixed.inputs, interface), place(fixed.outputs, interface)
         sources = (f"{fixed.name}.v",)
-        self.core = Core(
-            fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware
-        )
+        self.core = Core(fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware)
         self.latency, self.interval = latency, interval
         inputs = {name: In(width) for name, width in self.core.input_ports.items() if name != "rst"}
         super().__init__(inputs | {name: Out(width) for name, width in self.core.output_ports.items()})
@@ -49,12 +45,7 @@ class _Unrolled(CoreComponent):
 
     def __init__(self, fixed: FixedModel, **hardware: Any) -> None:
         clocked = bool(fixed.circuit.states)
-        require(
-            clocked == (self._interface == "flipflop"),
-            "the model",
-            f"one for {type(self).__name__}",
-            fixed.about,
-        )
+        require(clocked == (self._interface == "flipflop"), "the model", f"one for {type(self).__name__}", fixed.about)
         chosen = Hardware(**hardware).over(fixed.hardware)
         self.mapping = map_circuit(fixed.circuit, target_of(chosen))
         super().__init__(fixed, self._interface, chosen, self.mapping.latency)
@@ -85,9 +76,7 @@ class StreamCore(_Unrolled):
         m.d.comb += advance.eq(self.m_axis_tready | ~valid[-1])
         with m.If(advance):
             m.d.sync += [valid.eq(Cat(self.s_axis_tvalid, valid)), last.eq(Cat(self.s_axis_tlast, last))]
-        results = Datapath(m, self.mapping, unpack(self.s_axis_tdata, self.core.inputs), advance).outputs(
-            self.latency
-        )
+        results = Datapath(m, self.mapping, unpack(self.s_axis_tdata, self.core.inputs), advance).outputs(self.latency)
         m.d.comb += [
             self.s_axis_tready.eq(advance & running),
             self.m_axis_tvalid.eq(valid[-1] & running),

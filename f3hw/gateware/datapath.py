@@ -1,7 +1,6 @@
 """A circuit as Amaranth logic."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from amaranth.hdl import Cat, Const, Module, Mux, Shape, Signal, Value
@@ -49,20 +48,18 @@ class Datapath:
             self._values[index, first] = self._compute(index)
         for later in range(first + 1, stage + 1):
             if (index, later) not in self._values:
-                self._values[index, later] = self._register(
-                    index, self._values[index, later - 1], f"_{later}"
-                )
+                self._values[index, later] = self._register(index, self._values[index, later - 1], f"_{later}")
         return self._values[index, stage]
 
-    def _signal(self, index: int, suffix: str = "", **attributes: Any) -> Signal:
+    def _signal(self, index: int, suffix: str = "", keep: bool = False) -> Signal:
         name = f"_{self._circuit.nodes[index].op.name.lower()}{index}{suffix}"
-        return Signal(shape_of(self._circuit.intervals[index]), name=name, reset_less=True, attrs=attributes)
+        return Signal(
+            shape_of(self._circuit.intervals[index]), name=name, reset_less=True, attrs={"keep": 1} if keep else {}
+        )
 
     def _register(self, index: int, value: Value, suffix: str = "") -> Signal:
         register = self._signal(index, suffix)
-        self._m.d.sync += register.eq(
-            value if isinstance(self._advance, int) else Mux(self._advance, value, register)
-        )
+        self._m.d.sync += register.eq(value if isinstance(self._advance, int) else Mux(self._advance, value, register))
         return register
 
     def _compute(self, index: int) -> Value:
@@ -75,9 +72,7 @@ class Datapath:
             if index in self._mapping.registered:
                 return self._register(index, value)
         # Yosys would merge adders in a row into a compressor tree, at twice the LUTs of their carry chains.
-        wire = self._signal(
-            index, **({"keep": 1} if op in (Op.ADD, Op.SUBTRACT) and index in self._added else {})
-        )
+        wire = self._signal(index, keep=op in (Op.ADD, Op.SUBTRACT) and index in self._added)
         self._m.d.comb += wire.eq(value)
         return wire
 
@@ -102,14 +97,10 @@ class Datapath:
                 return Mux(a, b, c)
         image, address = self._image(index, a)
         columns = (
-            np.packbits(image >> bit & 1, bitorder="little")
-            for bit in range(self._circuit.intervals[index].width)
+            np.packbits(image >> bit & 1, bitorder="little") for bit in range(self._circuit.intervals[index].width)
         )
         # One constant for each output bit, as in a LUT. A case statement would become block RAM, asked or not.
-        return Cat(
-            Const(int.from_bytes(bytes(bits), "little"), len(image)).bit_select(address, 1)
-            for bits in columns
-        )
+        return Cat(Const(int.from_bytes(bytes(bits), "little"), len(image)).bit_select(address, 1) for bits in columns)
 
     @staticmethod
     def _less(a: Value, b: Value) -> Value:
@@ -125,24 +116,16 @@ class Datapath:
         subtracts, width = self._circuit.nodes[index].op is Op.SUBTRACT, self._circuit.intervals[index].width
         start = cost.adder_start(self._circuit, self._zeros, index)
         if start is None:
-            return (
-                resized(a, width) ^ resized(b, width) if subtracts else resized(a, width) | resized(b, width)
-            )
+            return resized(a, width) ^ resized(b, width) if subtracts else resized(a, width) | resized(b, width)
         high_a, high_b = a.shift_right(start), b.shift_right(start)
         high = high_a - high_b if subtracts else high_a + high_b
         keeps_a = subtracts or self._zeros[self._circuit.nodes[index].operands[1]] >= start
-        return (
-            resized(high, width)
-            if start == 0
-            else Cat(resized(a if keeps_a else b, start), resized(high, width))
-        )
+        return resized(high, width) if start == 0 else Cat(resized(a if keeps_a else b, start), resized(high, width))
 
     def _image(self, index: int, address: Value) -> tuple[np.ndarray, Value]:
         _, (source,), number = self._circuit.nodes[index]
         interval = self._circuit.intervals[source]
-        return cost.rom_image(self._circuit.tables[number], interval), resized(
-            address, cost.address_layout(interval)
-        )
+        return cost.rom_image(self._circuit.tables[number], interval), resized(address, cost.address_layout(interval))
 
     def _read_ram(self, index: int, address: Value) -> Value:
         image, address = self._image(index, address)

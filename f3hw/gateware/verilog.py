@@ -76,7 +76,5 @@ def header(core: Core, about: str) -> str:
 
 def core_verilog(component: Any, about: str) -> str:
     core = component.core
-    ports = [
-        getattr(component, name) for name in sorted(core.input_ports | core.output_ports) if name != "rst"
-    ]
+    ports = [getattr(component, name) for name in sorted(core.input_ports | core.output_ports) if name != "rst"]
     return header(core, about) + to_verilog(component, core.top, ports, "rst" in core.input_ports)

@@ -83,20 +83,14 @@ class Dataset:
         variables = (*self.signature.inputs, *self.signature.outputs)
         keys = np.full(len(self), seed % 2**64, dtype=np.uint64)
         for column in np.rint(_to_unit(variables, np.hstack([self.x, self.y])) * 2**23).T:
-            keys += column.clip(-(2**60), 2**60).astype(np.int64).view(np.uint64) + np.uint64(
-                0x9E3779B97F4A7C15
-            )
+            keys += column.clip(-(2**60), 2**60).astype(np.int64).view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
             for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
                 keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(multiplier)
         return (keys >> np.uint64(12)).astype(np.int64)
 
     def sample(self, count: int) -> "Dataset":
         """At most `count` rows, the same ones every time."""
-        return (
-            self
-            if len(self) <= count
-            else self[np.random.default_rng(0).choice(len(self), count, replace=False)]
-        )
+        return self if len(self) <= count else self[np.random.default_rng(0).choice(len(self), count, replace=False)]
 
 
 @dataclass(frozen=True)
@@ -174,9 +168,7 @@ class Model:
     def basis(self, data: Dataset) -> str:
         """What a score from `trials` is measured on."""
         folds = self._held_out(data)
-        return (
-            "training rows" if not folds else "cross-validation" if folds[0][0].network else "held-out rows"
-        )
+        return "training rows" if not folds else "cross-validation" if folds[0][0].network else "held-out rows"
 
     def seen_rows(self, data: Dataset) -> Dataset:
         """The rows that may shape this model's circuit."""

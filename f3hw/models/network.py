@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -83,7 +83,7 @@ class Network:
             if reads_own_run or unit.neuron != self.units[index - 1].neuron:
                 edges.append(index)
         edges = sorted({*edges, first_output, len(self.units)})
-        return [range(start, end) for start, end in zip(edges, edges[1:], strict=False)]
+        return [range(start, end) for start, end in pairwise(edges)]
 
     def describe(self) -> str:
         """For example, '2-4-3-1 jk-trigonometric'."""

@@ -105,11 +105,7 @@ def _propagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int) -
 @method(interface.forward, NetworkArrays)
 def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> float:
     _propagate(model, rows, parameters, block)
-    values, targets, presence = (
-        model.values[min(block, _KEPT_BLOCKS)],
-        rows.targets[block],
-        rows.presence[block],
-    )
+    values, targets, presence = (model.values[min(block, _KEPT_BLOCKS)], rows.targets[block], rows.presence[block])
     squares = splat(0.0)
     for output in range(len(targets)):
         predicted, target = values[len(values) - 1 - len(targets) + output], targets[output]

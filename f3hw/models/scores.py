@@ -24,9 +24,7 @@ class Score:
             pairs = (targets[:, 0] * classes + predicted[:, 0]).astype(int)
             counts = np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
             confusion = tuple(map(tuple, counts.tolist()))
-            return cls(
-                basis, len(targets), accuracy=float(counts.trace() / len(targets)), confusion=confusion
-            )
+            return cls(basis, len(targets), accuracy=float(counts.trace() / len(targets)), confusion=confusion)
         errors = np.abs(predicted - targets)
         rmse = np.sqrt(np.mean(errors**2, axis=0))
         return cls(basis, len(targets), tuple(rmse.tolist()), tuple(errors.max(axis=0).tolist()))

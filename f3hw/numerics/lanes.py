@@ -37,9 +37,7 @@ class _LanesModel(models.PrimitiveModel):
 
 def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
     type_callable(symbol)(lambda _: lambda a, b: a if isinstance(a, Lanes) and a == b else None)
-    lower_builtin(symbol, Lanes, Lanes)(
-        lambda _, builder, __, pair: getattr(builder, instruction)(*pair, flags=_FAST)
-    )
+    lower_builtin(symbol, Lanes, Lanes)(lambda _, builder, __, pair: getattr(builder, instruction)(*pair, flags=_FAST))
 
 
 for _symbols, _instruction in (
@@ -92,7 +90,7 @@ def load(_: Any, array: Any, offset: Any) -> Any:
     lanes = Lanes(array.dtype)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *values, lanes.count), align=4)
+        return builder.load(_pointer(context, builder, array, values[0], values[1], lanes.count), align=4)
 
     return lanes(array, types.intp), generate
 
@@ -137,7 +135,7 @@ def add_totals(_: Any, array: Any, offset: Any, a: Any, b: Any, c: Any, d: Any) 
             high = [position + run for position in low]
             return builder.fadd(_pick(builder, first, second, low), _pick(builder, first, second, high))
 
-        sums = _fold(builder, weave(weave(*values[2:4], 1), weave(*values[4:6], 1), 2), 4)
+        sums = _fold(builder, weave(weave(values[2], values[3], 1), weave(values[4], values[5], 1), 2), 4)
         pointer = _pointer(context, builder, array, values[0], values[1], 4)
         before = builder.load(pointer, align=8)
         builder.store(builder.fadd(before, builder.fpext(sums, before.type)), pointer, align=8)

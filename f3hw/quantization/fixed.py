@@ -35,9 +35,7 @@ class FixedModel:
     def __post_init__(self) -> None:
         circuit = self.circuit
         fed = circuit.inputs[: len(circuit.inputs) - circuit.states]
-        require(
-            fed == tuple(port.codes for port in self.inputs), "the circuit's inputs", "its ports' codes", fed
-        )
+        require(fed == tuple(port.codes for port in self.inputs), "the circuit's inputs", "its ports' codes", fed)
         results = [circuit.intervals[at] for at in circuit.outputs]
         fits = len(results) == len(self.outputs)
         fits = fits and all(own.within(port.codes) for own, port in zip(results, self.outputs, strict=True))

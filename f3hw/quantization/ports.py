@@ -21,25 +21,11 @@ def overrides(signature: Signature, precision: Precision) -> dict[str, Field]:
     for text in precision.port:
         name, _, numbers = text.rpartition("=")
         try:
-            bits, low, high = (
-                kind(part) for kind, part in zip((int, float, float), numbers.split(":"), strict=True)
-            )
+            bits, low, high = (kind(part) for kind, part in zip((int, float, float), numbers.split(":"), strict=True))
         except ValueError:
-            raise InputError(
-                f"a port is NAME=BITS:LOW:HIGH, such as T=10:-10:50, but it is {text!r}"
-            ) from None
-        require(
-            isfinite(high - low) and low < high,
-            f"the range of the port {name!r}",
-            "LOW below HIGH",
-            (low, high),
-        )
-        require(
-            1 <= bits <= limits.WORD_BITS[1],
-            f"the bits of the port {name!r}",
-            f"1 to {limits.WORD_BITS[1]}",
-            bits,
-        )
+            raise InputError(f"a port is NAME=BITS:LOW:HIGH, such as T=10:-10:50, but it is {text!r}") from None
+        require(isfinite(high - low) and low < high, f"the range of the port {name!r}", "LOW below HIGH", (low, high))
+        require(1 <= bits <= limits.WORD_BITS[1], f"the bits of the port {name!r}", f"1 to {limits.WORD_BITS[1]}", bits)
         names = [v.name for v in (*signature.inputs, *(() if signature.classes else signature.outputs))]
         name = name if name in names else choose("port", name, names)
         fields[name] = _spanning(name, int(bits), low, high)
@@ -79,8 +65,6 @@ def output_field(variable: Variable, bits: int) -> Field:
 
 def output_fields(signature: Signature, precision: Precision, bits: int) -> tuple[Field, ...]:
     if signature.classes:
-        return (
-            Field(signature.outputs[0].name, Interval(0, len(signature.classes) - 1).width, False, 1.0, 0.0),
-        )
+        return (Field(signature.outputs[0].name, Interval(0, len(signature.classes) - 1).width, False, 1.0, 0.0),)
     given = overrides(signature, precision)
     return tuple(given.get(variable.name) or output_field(variable, bits) for variable in signature.outputs)

@@ -20,29 +20,20 @@ DEFAULT_BITS = 12
 
 def at_word_length(model: Model, data: Dataset, precision: Precision) -> FixedModel:
     bits, signature = precision.bits or DEFAULT_BITS, model.signature
-    inputs, outputs = (
-        ports.input_fields(signature, precision, bits),
-        ports.output_fields(signature, precision, bits),
-    )
+    inputs, outputs = (ports.input_fields(signature, precision, bits), ports.output_fields(signature, precision, bits))
     layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
     circuit = layers.lower([field.codes for field in inputs])
     about = f"{model.describe()}, {bits} bits"
     return FixedModel(identifier(Path(data.source).stem), about, signature, inputs, outputs, circuit, layers)
 
 
-def scored(
-    fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Model, Dataset], FixedModel]
-) -> FixedModel:
+def scored(fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Model, Dataset], FixedModel]) -> FixedModel:
     """Add the float and the fixed-point error. In cross-validation, `lower` quantizes each fold's model."""
     trials, classes = model.trials(data), len(model.signature.classes)
     targets = np.vstack([unseen.y for _, _, unseen in trials])
     floats = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
-    integers = [
-        (fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials
-    ]
-    float_score, score = (
-        Score.of(model.basis(data), targets, own, classes) for own in (floats, np.vstack(integers))
-    )
+    integers = [(fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials]
+    float_score, score = (Score.of(model.basis(data), targets, own, classes) for own in (floats, np.vstack(integers)))
     return replace(fixed, score=score, float_score=float_score, notes=(*data.notes, *fixed.notes))
 
 

@@ -42,9 +42,7 @@ class Codings(NamedTuple):
     lifts: tuple[int, ...]
 
 
-def choose_codings(
-    model: Model, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int
-) -> Codings:
+def choose_codings(model: Model, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int) -> Codings:
     network, signature = model.network, model.signature
     pairs = list(zip(inputs, signature.inputs, strict=True))
     used_bits = [min(max(variable.span / field.scale, 1), field.codes.size) for field, variable in pairs]
@@ -60,21 +58,15 @@ def choose_codings(
         else:
             # The clamp of a sum to its codes is also what makes a ReLU.
             margin = 0.25 * np.ptp(own)
-            before = after = Coding.spanning(
-                0.0 if unit.neuron else own.min() - margin, own.max() + margin, bits
-            )
+            before = after = Coding.spanning(0.0 if unit.neuron else own.min() - margin, own.max() + margin, bits)
         sums.append(before)
         signals.append(after)
     if signature.classes:
         scores = values[-network.outputs :]
-        sums += [
-            Coding.spanning(scores.max(axis=0).min() - 0.25, scores.max() + 0.25, bits)
-        ] * network.outputs
+        sums += [Coding.spanning(scores.max(axis=0).min() - 0.25, scores.max() + 0.25, bits)] * network.outputs
     else:
         ends = zip(outputs, signature.outputs, strict=True)
-        sums += [
-            Coding((field.zero - v.low) / v.span, field.scale / v.span, field.codes) for field, v in ends
-        ]
+        sums += [Coding((field.zero - v.low) / v.span, field.scale / v.span, field.codes) for field, v in ends]
     return Codings(signals, sums, lifts)
 
 
@@ -98,9 +90,7 @@ class WeightGrid:
 
     def snap(self, place: int, weight: float, truncate: bool = False) -> float:
         code = weight / self.steps[place]
-        return float(
-            np.clip(floor(code) if truncate else round(code), -self.top - 1, self.top) * self.steps[place]
-        )
+        return float(np.clip(floor(code) if truncate else round(code), -self.top - 1, self.top) * self.steps[place])
 
     def integers(self, parameters: Floats, truncate: bool, picks_class: bool) -> IntegerNetwork:
         layers = []
@@ -114,12 +104,8 @@ class WeightGrid:
     def _integer_unit(self, unit: int, sources: list[int], parameters: Floats, truncate: bool) -> IntegerUnit:
         own, shift, total = self.network.units[unit].sources, self.shifts[unit], self.codings.sums[unit]
         weights = parameters[self.places(unit)]
-        codes = dict(
-            zip(own, np.rint(weights / self.steps[self.places(unit)]).astype(int).tolist(), strict=True)
-        )
-        bias = parameters[self.starts[unit + 1] - 1] + np.dot(
-            weights, [self.codings.signals[s].zero for s in own]
-        )
+        codes = dict(zip(own, np.rint(weights / self.steps[self.places(unit)]).astype(int).tolist(), strict=True))
+        bias = parameters[self.starts[unit + 1] - 1] + np.dot(weights, [self.codings.signals[s].zero for s in own])
         # The shift rounds down, so half a step in the bias makes it round to the nearest.
         bias = ((bias - total.zero) / total.step + (0 if truncate else 0.5)) * 2.0**shift
         return IntegerUnit(tuple(codes.get(source, 0) for source in sources), floor(bias), shift, total.codes)
@@ -188,16 +174,8 @@ def to_word_length(
         return grid.integers(parameters, truncate, bool(signature.classes))
 
     def error(layers: IntegerNetwork) -> float:
-        predicted = decode(
-            outputs, run(layers.lower([field.codes for field in inputs]), encode(inputs, rows))
-        )
-        return float(
-            np.mean((signature.unit_targets(predicted) - signature.unit_targets(model.predict(rows))) ** 2)
-        )
+        predicted = decode(outputs, run(layers.lower([field.codes for field in inputs]), encode(inputs, rows)))
+        return float(np.mean((signature.unit_targets(predicted) - signature.unit_targets(model.predict(rows))) ** 2))
 
     # At a few bits the quadratic model of the error can mislead, so plain rounding competes.
-    return (
-        min(rounded(rounding), rounded("nearest"), key=error)
-        if rounding == "curvature"
-        else rounded(rounding)
-    )
+    return min(rounded(rounding), rounded("nearest"), key=error) if rounding == "curvature" else rounded(rounding)

@@ -49,13 +49,7 @@ def _is_model(source: Any) -> bool:
 
 
 def build(
-    source: Any,
-    directory: Location,
-    *,
-    data: Any = None,
-    verify: bool = True,
-    synth: bool = True,
-    **options: Any,
+    source: Any, directory: Location, *, data: Any = None, verify: bool = True, synth: bool = True, **options: Any
 ) -> Build:
     """Every step, from a table or a model to a folder. Takes the options of all steps.
 
@@ -104,6 +98,4 @@ def _refuse_unused(*groups: Any) -> None:
     for group in groups:
         for name, default in vars(type(group)()).items():
             if getattr(group, name) != default and name != "jobs":
-                raise InputError(
-                    f"--{name.replace('_', '-')} has no effect: the source is a model, past that step"
-                )
+                raise InputError(f"--{name.replace('_', '-')} has no effect: the source is a model, past that step")

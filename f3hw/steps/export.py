@@ -17,20 +17,14 @@ from f3hw.steps.folders import replace_core
 from f3hw.verification.checks import Exported
 
 
-def generate(
-    fixed: FixedModel, packaging: Packaging, hardware: Hardware
-) -> tuple[Exported, dict[str, str | bytes]]:
+def generate(fixed: FixedModel, packaging: Packaging, hardware: Hardware) -> tuple[Exported, dict[str, str | bytes]]:
     """The core, and the files of its folder."""
     named = replace(fixed, name=identifier(packaging.name or fixed.name))
     kind = FlipFlopCore if fixed.circuit.states else BareCore if packaging.interface == "bare" else StreamCore
     with progress.task("Writing Verilog"):
         component = kind(named, **vars(hardware))
         core, verilog = component.core, core_verilog(component, fixed.about).encode()
-    files: dict[str, str | bytes] = {
-        "fixed.json": dumps(fixed),
-        "core.json": dumps(core),
-        core.sources[0]: verilog,
-    }
+    files: dict[str, str | bytes] = {"fixed.json": dumps(fixed), "core.json": dumps(core), core.sources[0]: verilog}
     return Exported(core, fixed, (verilog,)), files
 
 

@@ -22,10 +22,7 @@ def read_core(directory: Location) -> tuple[Core, tuple[bytes, ...]]:
 
 def read_exported(directory: Location) -> Exported:
     (core, sources), fixed = read_core(directory), load(Path(directory, "fixed.json"), "f3hw-fixed")
-    if (core.inputs, core.outputs) != (
-        place(fixed.inputs, core.interface),
-        place(fixed.outputs, core.interface),
-    ):
+    if (core.inputs, core.outputs) != (place(fixed.inputs, core.interface), place(fixed.outputs, core.interface)):
         raise InputError(f"core.json and fixed.json in {directory} describe different ports. Export again")
     return Exported(core, fixed, sources)
 

@@ -26,10 +26,8 @@ class Prediction:
     def columns(self) -> dict[str, list]:
         """Numbers or class labels, with None where an input is missing."""
         missing = np.isnan(self.values)
-        cells = (
-            np.array(self.classes)[np.nan_to_num(self.values).astype(int)] if self.classes else self.values
-        )
-        return dict(zip(self.names, np.where(missing, None, cells).T.tolist(), strict=True))  # type: ignore[call-overload]
+        cells = np.array(self.classes)[np.nan_to_num(self.values).astype(int)] if self.classes else self.values
+        return dict(zip(self.names, np.ma.array(cells, mask=missing).T.tolist(), strict=True))
 
     def csv(self) -> str:
         return csv_text(self.columns())

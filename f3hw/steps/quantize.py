@@ -14,18 +14,14 @@ from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.quantizer import quantize_model
 
 
-def quantize(
-    model: Model | Location, data: Any, output: Location | None = None, **options: Any
-) -> FixedModel:
+def quantize(model: Model | Location, data: Any, output: Location | None = None, **options: Any) -> FixedModel:
     """Turn a float model into a circuit. The options are those of `Reading`, `Precision` and `Hardware`."""
     reading, precision, hardware = split_options(options, Reading, Precision, Hardware)
     target_of(hardware)
     if output is not None:
         require_writable(Path(output).parent, [Path(output).name])
     trained = obtain(model, "f3hw-model")
-    fixed = quantize_model(
-        trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware
-    )
+    fixed = quantize_model(trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware)
     if output is not None:
         save(fixed, output)
     return fixed

@@ -12,9 +12,7 @@ from f3hw.steps.folders import read_core
 
 
 def measure_core(core: Core, sources: Sequence[bytes], hardware: Hardware) -> Synthesis:
-    return measure(
-        sources, core.top, core.input_ports, core.output_ports, target_of(hardware.over(core.hardware))
-    )
+    return measure(sources, core.top, core.input_ports, core.output_ports, target_of(hardware.over(core.hardware)))
 
 
 def synth(directory: Location, **options: Any) -> Synthesis:

@@ -12,7 +12,7 @@ from matplotlib.ticker import LogFormatter
 
 COLOURS = ("#1f6feb", "#d9480f", "#2b8a3e", "#862e9c", "#e67700", "#0b7285", "#c2255c", "#495057")
 _STYLE: Any = {
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={COLOURS})",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -27,9 +27,7 @@ _STYLE: Any = {
 
 
 @contextmanager
-def figure(
-    rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.6, 3.2), **options: Any
-) -> Iterator[Any]:
+def figure(rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.6, 3.2), **options: Any) -> Iterator[Any]:
     """Yields the figure and its axes, flattened. `size` is that of one plot. Encode it within the block."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

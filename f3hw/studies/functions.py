@@ -46,9 +46,7 @@ FUNCTIONS = {
     "1sin": Function(lambda x: sin(0.07 * x) / 2 + 0.5, ((1, 100),), 100),
     "2sin": Function(lambda x: sin(0.2 * x) * sin(0.07 * x) / 2 + 0.5, ((1, 100),), 100),
     "2dtrig1": Function(
-        lambda a, b: cos(np.arctan(a / b)) * exp(-hypot(a, b) / 50) * sin(hypot(a, b) / 10) ** 3,
-        _SQUARE,
-        1600,
+        lambda a, b: cos(np.arctan(a / b)) * exp(-hypot(a, b) / 50) * sin(hypot(a, b) / 10) ** 3, _SQUARE, 1600
     ),
     "2dtrig2": Function(lambda a, b: sin(5 * a) ** 5 * cos(5 * b) ** 3 / 2 + 0.5, ((0, 1),) * 2, 1600),
     "2dtrig3": Function(lambda a, b: exp(-(a**2 + b**2) / 100) * cos(hypot(a, b) / 2), _SQUARE, 1600),

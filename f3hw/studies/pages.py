@@ -16,6 +16,4 @@ class Section:
 
 
 def page(title: str, facts: Sequence[tuple[str, str]], sections: Sequence[Section]) -> str:
-    return render(
-        "page.html", title=title, facts=facts, sections=sections, base64=lambda png: b64encode(png).decode()
-    )
+    return render("page.html", title=title, facts=facts, sections=sections, base64=lambda png: b64encode(png).decode())

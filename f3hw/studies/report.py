@@ -34,13 +34,9 @@ def fit_picture(fixed: FixedModel, groups: dict[str, Dataset], output: int) -> b
             residuals.scatter(across, predicted - target, **_DOTS)
         if len(inputs) == 1:
             sweep = np.linspace(inputs[0].low, inputs[0].high, 1500)
-            fit.plot(
-                sweep, fixed.predict(sweep[:, None])[:, output], color="#212529", linewidth=0.8, label="core"
-            )
+            fit.plot(sweep, fixed.predict(sweep[:, None])[:, output], color="#212529", linewidth=0.8, label="core")
         across_name = inputs[0].name if len(inputs) == 1 else f"{name}, in the table"
-        fit.set(
-            title="Fit", xlabel=across_name, ylabel=name if len(inputs) == 1 else f"{name}, from the core"
-        )
+        fit.set(title="Fit", xlabel=across_name, ylabel=name if len(inputs) == 1 else f"{name}, from the core")
         residuals.set(title="Residuals", xlabel=across_name, ylabel="core − table")
         residuals.axhline(0, color="#212529", linewidth=0.6)
         fit.legend(markerscale=2)
@@ -92,13 +88,9 @@ def _ports(core: Core) -> Section:
 
 def _resources(synthesis: Synthesis) -> Section:
     header = ("device", "cells", "registers", "DSPs", "block RAMs", "MHz", "MHz aimed at")
-    counts = (
-        f"{count:,}" for count in (synthesis.cells, synthesis.registers, synthesis.dsps, synthesis.rams)
-    )
+    counts = (f"{count:,}" for count in (synthesis.cells, synthesis.registers, synthesis.dsps, synthesis.rams))
     row = (synthesis.device, *counts, synthesis.mhz or "", f"{synthesis.target_mhz:g}")
-    return Section(
-        "Resources", "From nextpnr, with a register on each of the core's ports.", table=[header, row]
-    )
+    return Section("Resources", "From nextpnr, with a register on each of the core's ports.", table=[header, row])
 
 
 def build_report(
@@ -114,9 +106,7 @@ def build_report(
         sections.append(_confusion(fixed.score, fixed.signature.classes))
     elif data is not None:
         groups = _groups(model, data)
-        sections.append(
-            Section("Fit and residuals", images=[fit_picture(fixed, groups, at) for at in outputs])
-        )
+        sections.append(Section("Fit and residuals", images=[fit_picture(fixed, groups, at) for at in outputs]))
         if model:
             pictures = [_rounding_picture(model, fixed, data.sample(_PLOTTED_ROWS), at) for at in outputs]
             sections.append(

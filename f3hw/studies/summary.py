@@ -39,12 +39,7 @@ def score_lines(signature: Signature, scores: dict[str, Score | None]) -> Lines:
         else f"{last.rows:,} {last.basis}"
     )
     if signature.classes:
-        return [
-            (
-                "Accuracy",
-                f"{', '.join(f'{s.accuracy:.1%} {label}' for label, s in known.items())}, on {basis}",
-            )
-        ]
+        return [("Accuracy", f"{', '.join(f'{s.accuracy:.1%} {label}' for label, s in known.items())}, on {basis}")]
     lines = []
     for index, variable in enumerate(signature.outputs):
         errors = ", ".join(f"{score.rmse[index]:.4g} {label}" for label, score in known.items())
@@ -62,9 +57,7 @@ def model_lines(model: Model) -> Lines:
         ("Model", model.describe()),
         (
             "Columns",
-            " → ".join(
-                ", ".join(v.name for v in side) for side in (model.signature.inputs, model.signature.outputs)
-            ),
+            " → ".join(", ".join(v.name for v in side) for side in (model.signature.inputs, model.signature.outputs)),
         ),
         ("Training", f"{record.algorithm}, weight decay {record.alpha:.2g}; it {stopped}"),
         *score_lines(model.signature, {"float": record.score}),
@@ -106,24 +99,12 @@ def verification_lines(verification: Verification | None) -> Lines:
 def synthesis_lines(synthesis: Synthesis | None) -> Lines:
     if synthesis is None:
         return []
-    blocks = zip(
-        (synthesis.registers, synthesis.dsps, synthesis.rams), ("register", "DSP", "block RAM"), strict=True
-    )
-    used = [
-        f"{synthesis.cells:,} of {synthesis.cells_available:,} cells",
-        *(_count(*block) for block in blocks),
-    ]
+    blocks = zip((synthesis.registers, synthesis.dsps, synthesis.rams), ("register", "DSP", "block RAM"), strict=True)
+    used = [f"{synthesis.cells:,} of {synthesis.cells_available:,} cells", *(_count(*block) for block in blocks)]
     speed = f", {synthesis.mhz:g} MHz" if synthesis.mhz else ""
-    return [
-        ("Device", f"{synthesis.device}: {', '.join(used)}{speed}"),
-        *(("Note", note) for note in synthesis.notes),
-    ]
+    return [("Device", f"{synthesis.device}: {', '.join(used)}{speed}"), *(("Note", note) for note in synthesis.notes)]
 
 
-def build_lines(
-    fixed: FixedModel, core: Core, verification: Verification | None, synthesis: Synthesis | None
-) -> Lines:
-    lines = (
-        fixed_lines(fixed) + core_lines(core) + verification_lines(verification) + synthesis_lines(synthesis)
-    )
+def build_lines(fixed: FixedModel, core: Core, verification: Verification | None, synthesis: Synthesis | None) -> Lines:
+    lines = fixed_lines(fixed) + core_lines(core) + verification_lines(verification) + synthesis_lines(synthesis)
     return sorted(lines, key=lambda line: line[0] == "Note")

@@ -17,7 +17,7 @@ def transfer_genes(search: Search, population: Population, transfers: int) -> Po
     for _ in range(transfers):
         population = population.best()
         donor, recipient = search.rng.integers(half), search.rng.integers(half, len(population))
-        gene = list(genes[search.rng.integers(len(genes))])
+        gene = list(genes[int(search.rng.integers(len(genes)))])
         population.genomes[recipient, gene] = population.genomes[donor, gene]
         search.apply(population[recipient : recipient + 1], Plan())
     return population

@@ -26,13 +26,9 @@ def fit_model(data: Dataset, options: Training) -> tuple[Model, tuple[Milestone,
     options = replace(options, target_mse=options.target_mse and options.target_mse / scale)
     fit = fit_network(signature.unit_inputs(data.x), signature.unit_targets(data.y), options)
     history = tuple(step._replace(error=step.error * scale) for step in fit.history)
-    curve = tuple(
-        (step.evaluations, step.error) for step in history[:: len(history) // 200 + 1] + history[-1:]
-    )
+    curve = tuple((step.evaluations, step.error) for step in history[:: len(history) // 200 + 1] + history[-1:])
     name = options.algorithm if isinstance(options.algorithm, str) else "custom"
-    record = Record(
-        data.source, len(data), name, options.seed, fit.alpha, fit.stopped, curve, notes=data.notes
-    )
+    record = Record(data.source, len(data), name, options.seed, fit.alpha, fit.stopped, curve, notes=data.notes)
     return Model(signature, fit.network, record), history
 
 
@@ -49,9 +45,7 @@ def split(data: Dataset, seed: int) -> list[Fold]:
     return [replace(fold, rows=tuple(np.flatnonzero(fold.holds(keys)).tolist())) for fold in bounds]
 
 
-def train_model(
-    data: Dataset, options: Training, fit: Callable[[Dataset, Training], Model] | None = None
-) -> Model:
+def train_model(data: Dataset, options: Training, fit: Callable[[Dataset, Training], Model] | None = None) -> Model:
     """Train, and score on rows that neither training nor any choice has seen."""
     fit = fit or (lambda rows, chosen: fit_model(rows, chosen)[0])
     folds, keys = split(data, options.seed), data.keys(options.seed)
@@ -68,9 +62,7 @@ def train_model(
     trials = model.trials(data)
     targets = np.vstack([unseen.y for _, _, unseen in trials])
     predicted = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
-    return model.with_record(
-        score=Score.of(model.basis(data), targets, predicted, len(data.signature.classes))
-    )
+    return model.with_record(score=Score.of(model.basis(data), targets, predicted, len(data.signature.classes)))
 
 
 def _cross_validate(

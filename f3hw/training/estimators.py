@@ -2,7 +2,7 @@
 
 import warnings
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from f3hw.arrays import Floats
 from f3hw.errors import require
-from f3hw.models.model import Dataset, Signature, Variable
+from f3hw.models.model import Dataset, Record, Signature, Variable
 from f3hw.options import Training
 from f3hw.training.datasets import fit_model
 
@@ -32,8 +32,8 @@ class _Estimator(BaseEstimator):
         self.model_, self.history_ = fit_model(
             Dataset(signature, x, y), Training(**settings, seed=int(seed), jobs=jobs)
         )
-        record = self.model_.training
-        self.alpha_, self.stopped_ = (record.alpha, record.stopped) if record else (None, None)
+        record = cast(Record, self.model_.training)
+        self.alpha_, self.stopped_ = record.alpha, record.stopped
         if self.stopped_ == "interrupted":
             warnings.warn("training was interrupted; the best model so far is kept", stacklevel=3)
         return self

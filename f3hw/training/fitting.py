@@ -74,14 +74,10 @@ def _standardize(values: Floats) -> tuple[Floats, Floats, Floats]:
 class _Fitter:
     def __init__(self, x: Floats, y: Floats, options: Training) -> None:
         self.options, self.rng = options, np.random.default_rng(options.seed)
-        self.name = (
-            "custom" if callable(options.algorithm) else choose("algorithm", options.algorithm, ALGORITHMS)
-        )
+        self.name = "custom" if callable(options.algorithm) else choose("algorithm", options.algorithm, ALGORITHMS)
         self.neuron = neuron(options.neuron, options.q, options.p)
         require_slope(self.neuron)
-        require(
-            self.neuron.q is not None or not options.learn_neuron, "learn_neuron", "off", self.neuron.name
-        )
+        require(self.neuron.q is not None or not options.learn_neuron, "learn_neuron", "off", self.neuron.name)
         self.x, x_mean, x_deviation = _standardize(x)
         self.y, y_mean, y_deviation = _standardize(y)
         # A constant column has taught the network nothing, so it must have no effect.
@@ -108,9 +104,7 @@ class _Fitter:
         if self.name == "auto":
             self._automatic(shape, start, alpha)
         else:
-            algorithm = (
-                options.algorithm if self.name == "custom" else PUBLISHED.get(self.name, PUBLISHED["gd"])
-            )
+            algorithm = options.algorithm if self.name == "custom" else PUBLISHED.get(self.name, PUBLISHED["gd"])
             stop = self._stop(Stop(generations=30))
             self._search(self._problem(shape, self.x, self.y, alpha), algorithm, stop, adapt=False)
 
@@ -168,16 +162,11 @@ class _Fitter:
             def on_generation(fraction: float) -> None:
                 report(fraction)
                 if adapt:
-                    evidence = weigh_evidence(
-                        problem, search.best.genomes[0], search.best.vitals["squares"][0]
-                    )
+                    evidence = weigh_evidence(problem, search.best.genomes[0], search.best.vitals["squares"][0])
                     problem.decay[problem.free] = evidence.next_alpha
                     problem.improve(search.best, Plan())
 
-            seconds, evaluations = (
-                perf_counter() - self.began,
-                self.history[-1].evaluations if self.history else 0,
-            )
+            seconds, evaluations = (perf_counter() - self.began, self.history[-1].evaluations if self.history else 0)
             result = search.run(algorithm, on_generation)
         self.history += [
             Milestone(seconds + step.seconds, evaluations + step.evaluations, step.error * self.variance)
@@ -222,9 +211,7 @@ class _Fitter:
                 report(done / len(shapes))
                 pilot = self._calibrate(shape)
                 needed = 0.93 if error > _NOISY else 0.7
-                best, misses = (
-                    (pilot, 0) if pilot.evidence.expected_error < needed * error else (best, misses + 1)
-                )
+                best, misses = (pilot, 0) if pilot.evidence.expected_error < needed * error else (best, misses + 1)
         return best
 
     def _automatic(self, shape: Network, start: Floats | None, alpha: float) -> None:
@@ -237,20 +224,14 @@ class _Fitter:
             scout = self._search(
                 problem, Racing(start), replace(default, generations=4, seconds=self._left(0.4)), adapt
             )
-            start, expected = (
-                scout.genome,
-                weigh_evidence(problem, scout.genome, scout.error * y.size).expected_error,
-            )
+            start, expected = (scout.genome, weigh_evidence(problem, scout.genome, scout.error * y.size).expected_error)
             if expected > _NOISY and (student := self._student(problem, expected)):
                 problem, adapt, default = student, False, replace(default, generations=4)
         result = self._search(problem, Racing(start), self._stop(default, 0.6 if sampled else 1.0), adapt)
         if sampled:
             problem = self._problem(shape, self.x, self.y, problem.decay[0])
             self._search(
-                problem,
-                Racing(result.genome),
-                Stop(None if options.max_time else 1, None, self._left()),
-                False,
+                problem, Racing(result.genome), Stop(None if options.max_time else 1, None, self._left()), False
             )
             self.fit = self.fit and replace(self.fit, stopped=result.stopped)
 
@@ -272,17 +253,12 @@ class _Fitter:
         one_hot = np.isin(self.raw_targets, (0, 1)).all() and (self.raw_targets.sum(axis=1) == 1).all()
         if not one_hot:
             raise InputError("the perceptron learns classes, so its target must be a column of labels")
-        weights, rates = train_perceptron(
-            self.x, self.raw_targets, self.options.generations or 100, self.options.seed
-        )
+        weights, rates = train_perceptron(self.x, self.raw_targets, self.options.generations or 100, self.options.seed)
         network = self._shapes([()])[0].with_parameters(weights.ravel())
         unchanged = np.zeros(len(weights)), np.ones(len(weights))
         history = tuple(Milestone(0.0, epoch, rate) for epoch, rate in enumerate(rates, 1))
         self.fit = Fit(
-            network.rescaled(self.maps[0], unchanged),
-            0.0,
-            "generations" if rates[-1] else "converged",
-            history,
+            network.rescaled(self.maps[0], unchanged), 0.0, "generations" if rates[-1] else "converged", history
         )
 
 

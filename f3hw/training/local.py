@@ -119,9 +119,7 @@ def _downhill(objective: Objective, parameters: Floats, out: Floats) -> None:
 
 
 @part
-def _gradient_descent(
-    objective: Objective, parameters: Floats, descent: Descent, rate: float
-) -> tuple[float, float]:
+def _gradient_descent(objective: Objective, parameters: Floats, descent: Descent, rate: float) -> tuple[float, float]:
     """GD keeps its rate, and ends at a step that fails. GDX adapts its rate, and has momentum."""
     velocity, downhill, size = objective.vectors[1], objective.vectors[2], len(objective.free)
     adaptive = descent.method == Method.GDX.value

@@ -58,9 +58,7 @@ def _mutate(objective: Objective, parameters: Floats, genes: int, plan: Plan) ->
 
 
 @part
-def _improve(
-    objective: Objective, genomes: Floats, vitals: np.ndarray, genes: int, plan: Plan, allowance: int
-) -> None:
+def _improve(objective: Objective, genomes: Floats, vitals: np.ndarray, genes: int, plan: Plan, allowance: int) -> None:
     for index in range(len(genomes)):
         parameters, own = genomes[index], vitals[index]
         np.random.seed(own.seed)

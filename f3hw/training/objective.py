@@ -45,10 +45,7 @@ class Objective(NamedTuple):
 
 @part
 def exhausted(objective: Objective) -> bool:
-    return (
-        objective.halt[0] != 0
-        or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.ALLOWANCE.value]
-    )
+    return objective.halt[0] != 0 or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.ALLOWANCE.value]
 
 
 @part

@@ -21,6 +21,4 @@ async def answers_after_its_latency(dut: Any) -> None:
             dut.clk.value = level
             await Timer(5, "ns")
         if edge >= waiting and (seen := int(dut[scenario["output"]].value)) != expected[edge - waiting]:
-            raise VerificationError(
-                f"{stimulus[edge - waiting]} gave {seen:#x}, not {expected[edge - waiting]:#x}"
-            )
+            raise VerificationError(f"{stimulus[edge - waiting]} gave {seen:#x}, not {expected[edge - waiting]:#x}")

@@ -46,9 +46,7 @@ class Stream:
         await Timer(5, "ns")
         if reset:
             _check(not dut.m_axis_tvalid.value, "m_axis_tvalid is high in reset")
-            _check(
-                not dut.s_axis_tready.value, "s_axis_tready is high in reset, where a sample would be lost"
-            )
+            _check(not dut.s_axis_tready.value, "s_axis_tready is high in reset, where a sample would be lost")
             self.in_flight.clear()
             self.stalled = None
         else:
@@ -60,9 +58,7 @@ class Stream:
     def _observe(self, ready: bool) -> None:
         dut = self.dut
         beat = (int(dut.m_axis_tdata.value), int(dut.m_axis_tlast.value)) if dut.m_axis_tvalid.value else None
-        _check(
-            self.stalled in (None, beat), f"the output changed under a stall, from {self.stalled} to {beat}"
-        )
+        _check(self.stalled in (None, beat), f"the output changed under a stall, from {self.stalled} to {beat}")
         self.stalled = None if ready else beat
         if beat is not None:
             _check(bool(self.in_flight), f"an extra result came out: {beat}")
@@ -97,9 +93,7 @@ async def keeps_its_latency_and_interval(dut: Any) -> None:
     latencies = {end - start for start, end in zip(stream.accepted, stream.delivered, strict=True)}
     intervals = {later - start for start, later in zip(stream.accepted, stream.accepted[1:], strict=False)}
     _check(latencies == {stream.latency}, f"the latency is {latencies}, and core.json says {stream.latency}")
-    _check(
-        intervals == {stream.interval}, f"the interval is {intervals}, and core.json says {stream.interval}"
-    )
+    _check(intervals == {stream.interval}, f"the interval is {intervals}, and core.json says {stream.interval}")
 
 
 @cocotb.test()

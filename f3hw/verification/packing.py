@@ -15,9 +15,7 @@ def _words(bits: int) -> int:
 def record_bytes(core: Core) -> tuple[int, int]:
     """Of a stimulus and of a response. A flip-flop's stimulus is a word for each port."""
     inputs, outputs = core.input_ports.values(), core.output_ports.values()
-    return 4 * (len(inputs) if core.interface == "flipflop" else _words(max(inputs))), 4 * _words(
-        max(outputs)
-    )
+    return 4 * (len(inputs) if core.interface == "flipflop" else _words(max(inputs))), 4 * _words(max(outputs))
 
 
 def pack(codes: Ints, fields: Sequence[PlacedField], interface: Interface, size: int) -> np.ndarray:
@@ -38,6 +36,4 @@ def as_integers(records: np.ndarray) -> list[int]:
 def unpack(word: int, fields: Sequence[PlacedField], interface: Interface) -> list[int]:
     """Each field with its padding, so that wrong padding shows."""
     slots = [(word >> field.lsb, slot_width(field, interface), field.signed) for field in fields]
-    return [
-        (bits & (1 << width) - 1) - (signed and bits & 1 << width - 1) * 2 for bits, width, signed in slots
-    ]
+    return [(bits & (1 << width) - 1) - (signed and bits & 1 << width - 1) * 2 for bits, width, signed in slots]

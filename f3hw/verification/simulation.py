@@ -56,21 +56,14 @@ class _Vectors:
         else:
             # Junk in the padding shows that the core ignores it.
             junk = np.arange(len(codes))[:, None] << [field.width for field in core.inputs]
-            results, stimulus = (
-                fixed.run(codes),
-                packing.pack(codes + junk, core.inputs, core.interface, sizes[0]),
-            )
-        return cls(
-            core, codes, results, stimulus, packing.pack(results, core.outputs, core.interface, sizes[1])
-        )
+            results, stimulus = (fixed.run(codes), packing.pack(codes + junk, core.inputs, core.interface, sizes[0]))
+        return cls(core, codes, results, stimulus, packing.pack(results, core.outputs, core.interface, sizes[1]))
 
     def scenario(self) -> dict:
         core, count = self.core, max(_BENCH_CLOCKS // self.core.interval, 4)
         chosen = np.arange(min(count, len(self.codes)))
         if core.interface == "flipflop":
-            stimulus: list = [
-                dict(zip(core.input_ports, row, strict=True)) for row in self.codes[chosen].tolist()
-            ]
+            stimulus: list = [dict(zip(core.input_ports, row, strict=True)) for row in self.codes[chosen].tolist()]
         else:
             chosen = np.random.default_rng(0).integers(len(self.codes), size=count)
             words = packing.as_integers(self.stimulus[chosen])
@@ -94,7 +87,7 @@ class _Vectors:
         return f"for {given} the Verilog gives {_describe(core.outputs, seen)}, and the model {wanted}"
 
 
-def _describe(fields: Sequence[Field], codes: Sequence[int]) -> str:
+def _describe(fields: Sequence[Field], codes: Sequence[int] | Ints) -> str:
     pairs = zip(fields, codes, strict=True)
     return ", ".join(f"{field.name} = {field.decode(code):.6g} (code {code})" for field, code in pairs)
 
@@ -131,7 +124,5 @@ def simulate(
             traced = Simulator(core, sources, second_folder, trace=True, flags=flags)
             with suppress(VerificationError):
                 traced.bench(BENCHES[core.interface], tests.scenario())
-            raise Mismatch(
-                str(error), traced.waveform.read_bytes() if traced.waveform.exists() else b""
-            ) from None
+            raise Mismatch(str(error), traced.waveform.read_bytes() if traced.waveform.exists() else b"") from None
     return Simulation(len(codes), coverage, passed, f"Verilator {simulator.version}")

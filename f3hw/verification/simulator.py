@@ -27,20 +27,13 @@ class Simulator:
     """Builds in `folder`. With `trace`, each run leaves its waveform in `waveform`."""
 
     def __init__(
-        self,
-        core: Core,
-        sources: Sequence[bytes],
-        folder: Path,
-        trace: bool = False,
-        flags: Sequence[str] = (),
+        self, core: Core, sources: Sequence[bytes], folder: Path, trace: bool = False, flags: Sequence[str] = ()
     ) -> None:
         self.core, self.folder, self.trace, self.waveform = core, folder, trace, folder / "dump.vcd"
         verilator = find_verilator()
         self.version = verilator.version
         with progress.task("Compiling with Verilator"):
-            options = (
-                f"--cc --exe --vpi --prefix Vtop -o simulation -Mdir . --top-module {core.top} -Wno-fatal"
-            )
+            options = f"--cc --exe --vpi --prefix Vtop -o simulation -Mdir . --top-module {core.top} -Wno-fatal"
             options += " --timescale 1ns/1ps --output-split 0 --no-timing" + " --trace" * trace
             linking = ["-LDFLAGS", "-Wl,-rpath,cocotb_libs -Lcocotb_libs -lcocotbvpi_verilator"]
             command = [verilator.program, *options.split(), *flags, *linking, *self._lay_out(sources)]
@@ -54,9 +47,7 @@ class Simulator:
         (folder / "cocotb_libs").symlink_to(config.libs_dir)
         shutil.copy(config.share_dir / "lib" / "verilator" / "verilator.cpp", folder / "cocotb_main.cpp")
         stimulus_bytes, response_bytes = record_bytes(core)
-        harness = render(
-            "harness.cpp", core=core, stimulus_bytes=stimulus_bytes, response_bytes=response_bytes
-        )
+        harness = render("harness.cpp", core=core, stimulus_bytes=stimulus_bytes, response_bytes=response_bytes)
         # Only the ports are visible to cocotb, which leaves Verilator free to optimise the rest.
         ports = ("clk", *core.input_ports, *core.output_ports)
         visible = "".join(f'public_flat_rw -module "{core.top}" -var "{port}"\n' for port in ports)
@@ -91,9 +82,7 @@ class Simulator:
         """One record of response for each record of stimulus; fewer if the core stops answering."""
         stimulus.tofile(self.folder / "stimulus.bin")
         run_tool("the simulation", ["./simulation", "--bulk"], self.folder)
-        return np.fromfile(self.folder / "response.bin", dtype=np.uint8).reshape(
-            -1, record_bytes(self.core)[1]
-        )
+        return np.fromfile(self.folder / "response.bin", dtype=np.uint8).reshape(-1, record_bytes(self.core)[1])
 
     def bench(self, module: str, scenario: dict[str, Any]) -> int:
         """Run the cocotb tests in `module`, which read scenario.json. Returns how many passed."""
@@ -105,14 +94,12 @@ class Simulator:
             raise ToolError("cocotb needs Python's shared library, libpython, and this Python has none")
         (self.folder / "scenario.json").write_text(json.dumps(scenario))
         (results := self.folder / "results.xml").unlink(missing_ok=True)
-        inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith(("COCOTB_", "GPI_"))
-        }
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("COCOTB_", "GPI_"))}
         environment = inherited | {
             "GPI_USERS": f"{library};{config.pygpi_entry_point()}",
             "PYGPI_PYTHON_BIN": sys.executable,
             "PYTHONPATH": os.pathsep.join(
-                str(Path(entry).absolute()) for entry in [Path(__file__).parents[2], *sys.path]
+                str(Path(entry).absolute()) for entry in [str(Path(__file__).parents[2]), *sys.path]
             ),
             "COCOTB_TOPLEVEL": self.core.top,
             "COCOTB_TEST_MODULES": module,
@@ -131,7 +118,5 @@ class Simulator:
                 raise VerificationError(f"the bench test {case.get('name')} failed: {reason.strip()}")
         passed = sum(case.find("skipped") is None for case in cases)
         if not passed:
-            raise VerificationError(
-                f"the cocotb bench ran no test, which proves nothing. {failure('It', done)}"
-            )
+            raise VerificationError(f"the cocotb bench ran no test, which proves nothing. {failure('It', done)}")
         return passed

@@ -42,27 +42,17 @@ def stream_vectors(inputs: Sequence[Interval], data: Ints | None, count: int | N
     if bits <= EXHAUSTIVE_BITS and (count is None or 2**bits <= count):
         return every_code(inputs), "every input code"
     count = count or RANDOM_VECTORS
-    parts = [
-        corners(inputs, rng)[:count],
-        *([] if data is None else [data[:count]]),
-        random_codes(inputs, count, rng),
-    ]
-    return np.vstack(
-        parts
-    ), "corners and random codes" if data is None else "corners, the data and random codes"
+    parts = [corners(inputs, rng)[:count], *([] if data is None else [data[:count]]), random_codes(inputs, count, rng)]
+    return np.vstack(parts), "corners and random codes" if data is None else "corners, the data and random codes"
 
 
 def with_reset_and_enable(circuit: Circuit) -> Circuit:
     """A flip-flop's circuit as its core behaves: with `rst` and `en` before its other inputs."""
-    nodes = [
-        node._replace(argument=node.argument + 2) if node.op is Op.INPUT else node for node in circuit.nodes
-    ]
+    nodes = [node._replace(argument=node.argument + 2) if node.op is Op.INPUT else node for node in circuit.nodes]
     reset, enable, state, zero, held, following = range(len(nodes), len(nodes) + 6)
     nodes += [Node(Op.INPUT, (), number) for number in (0, 1, len(circuit.inputs) + 1)] + [Node(Op.CONSTANT)]
     nodes += [Node(Op.SELECT, (enable, circuit.outputs[0], state)), Node(Op.SELECT, (reset, zero, held))]
-    return replace(
-        circuit, inputs=(Interval(0, 1),) * 2 + circuit.inputs, nodes=tuple(nodes), outputs=(following,)
-    )
+    return replace(circuit, inputs=(Interval(0, 1),) * 2 + circuit.inputs, nodes=tuple(nodes), outputs=(following,))
 
 
 def clocked_vectors(circuit: Circuit, count: int | None) -> tuple[Ints, str]:
