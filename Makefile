@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint hdl
 
-demo: .venv/ready  ## Build a dew-point core into build/demo
+demo: .venv/ready
 	@$(BIN)/python examples/dew_point_table.py build/dew_point.csv
 	@$(BIN)/f3hw build build/dew_point.csv -o build/demo --bits 10
 
@@ -14,6 +14,9 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+hdl: .venv/ready
+	$(BIN)/python hdl/generate.py
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

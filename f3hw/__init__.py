@@ -21,6 +21,9 @@ _HOMES = {
     "steps.synth": ["synth"],
     "steps.predict": ["predict"],
     "steps.build": ["build"],
+    "steps.flipflops": ["simulate_flipflop", "plot_flipflop", "export_flipflop"],
+    "quantization.flipflops": ["quantize_flipflop"],
+    "gateware.cores": ["component"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from f3hw.circuit.builder import Builder
 from f3hw.circuit.intervals import Interval
-from f3hw.verification.vectors import corners, random_codes
+from f3hw.circuit.stimulus import corners, random_codes
 
 # What each step means on wires, and on integers.
 BINARY = {

@@ -6,12 +6,11 @@ import click
 
 import f3hw
 from f3hw.cli.parts import Outcome, command, output_option
-from f3hw.formats.csv_text import csv_text
 from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training
 from f3hw.studies import summary
 
 
-def _fixed_facts(fixed: Any) -> dict[str, Any]:
+def fixed_facts(fixed: Any) -> dict[str, Any]:
     names = ("about", "score", "float_score", "inputs", "outputs", "notes")
     return {name: getattr(fixed, name) for name in names}
 
@@ -25,7 +24,7 @@ def _fixed_facts(fixed: Any) -> dict[str, Any]:
 def build(source: str, output: str, **options: Any) -> Outcome:
     """Run every step, from a table or a model to a verified core."""
     done = f3hw.build(source, output, **options)
-    facts = _fixed_facts(done.fixed) | {
+    facts = fixed_facts(done.fixed) | {
         name: getattr(done, name) for name in ("core", "verification", "synthesis", "folder", "files")
     }
     lines = summary.build_lines(done.fixed, done.core, done.verification, done.synthesis)
@@ -50,7 +49,7 @@ def train(data: str, output: str, **options: Any) -> Outcome:
 def quantize(model: str, output: str, data: str | None = None, **options: Any) -> Outcome:
     """Turn a float model into a circuit."""
     fixed = f3hw.quantize(model, data, output, **options)
-    return Outcome(_fixed_facts(fixed) | {"file": output}, [*summary.fixed_lines(fixed), ("File", output)])
+    return Outcome(fixed_facts(fixed) | {"file": output}, [*summary.fixed_lines(fixed), ("File", output)])
 
 
 def exported(core: Any, folder: str) -> Outcome:
@@ -93,8 +92,7 @@ def predict(model: str, data: str, output: str | None = None, **options: Any) ->
     facts = {"rows": len(prediction.values), "notes": prediction.notes}
     if output:
         return Outcome(facts | {"file": output}, [("File", f"{output}: {len(prediction.values):,} rows")])
-    columns = prediction.columns()
-    return Outcome(facts | {"outputs": columns}, csv_text(columns))
+    return Outcome(facts | {"outputs": prediction.columns()}, text=prediction.csv)
 
 
 COMMANDS = (build, train, quantize, export, verify, synth, predict)

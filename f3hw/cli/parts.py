@@ -13,7 +13,8 @@ from f3hw import progress
 
 class Outcome(NamedTuple):
     facts: dict[str, Any]  # for --json
-    lines: Sequence[tuple[str, str]] | str  # for a person
+    lines: Sequence[tuple[str, str]] = ()  # for a person ...
+    text: Callable[[], str] | None = None  # ... or for another program
 
 
 def _option(entry: Any) -> Callable[[Any], Any]:
@@ -53,8 +54,8 @@ def _plain(value: Any) -> Any:
 def _show(outcome: Outcome, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(outcome.facts, default=_plain))
-    elif isinstance(outcome.lines, str):
-        click.echo(outcome.lines, nl=False)
+    elif outcome.text:
+        click.echo(outcome.text(), nl=False)
     else:
         width, previous = max(len(label) for label, _ in outcome.lines), None
         for label, text in outcome.lines:

@@ -197,3 +197,16 @@ def inputs_for(table: Table, signature: Signature) -> tuple[Floats, list[str]]:
                 f"{variable.low:g} to {variable.high:g}"
             )
     return x, picker.notes
+
+
+def degrees_in(table: Table, names: Sequence[str], optional: Sequence[str]) -> dict[str, Floats]:
+    """Columns of values from 0 to 1, by name, or in order if the table has no header."""
+    picker = _start(table)
+    wanted = tuple(Variable(name, 0, 1, at) for at, name in enumerate(names))
+    positions = dict(zip(names, picker.locate(wanted, Signature(wanted, ())), strict=True))
+    positions |= {name: position for name in optional if (position := picker.find(name)) is not None}
+    columns = {name: picker.numbers(position) for name, position in positions.items()}
+    for name, values in columns.items():
+        if (unsound := ~((values >= 0) & (values <= 1))).any():
+            raise InputError(f"{describe_rows(table, unsound)} of {table.source} have no {name!r} from 0 to 1")
+    return columns

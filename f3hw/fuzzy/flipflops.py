@@ -1,8 +1,10 @@
 """Fuzzy flip-flops. Their equations are written once, for floats and for circuits alike."""
 
 from dataclasses import dataclass
+from math import isqrt
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats
@@ -40,6 +42,24 @@ class FlipFlop:
         must = f"{len(wanted)} ({', '.join(wanted)})"
         require(len(values) == len(wanted), f"the number of arguments for {self.name}", must, len(values))
         return self.next_in(self.norm, *values)
+
+    def run(self, *inputs: ArrayLike, rst: ArrayLike = False, en: ArrayLike = True) -> Floats:
+        """The state after each clock, from Q = 0: `run(j, k)` or `run(d)`, each a sequence."""
+        columns = np.array(np.broadcast_arrays(*map(np.atleast_1d, (rst, en, *inputs))), dtype=float)
+        # Stretches of time run side by side from a guessed state, and again if the guess was wrong. A flip-flop
+        # soon forgets its state, so two passes usually do.
+        clocks, length = columns.shape[1], isqrt(columns.shape[1]) + 1
+        stretches = np.pad(columns, ((0, 0), (0, -clocks % length))).reshape(len(columns), -1, length)
+        states, starts = np.zeros(stretches.shape[1:]), np.zeros(stretches.shape[1])
+        stale = np.arange(len(starts))
+        while len(stale):
+            state = starts[stale]
+            for clock in range(length):
+                reset, enable, *values = stretches[:, stale, clock]
+                state = states[stale, clock] = np.where(reset, 0, np.where(enable, self.next(*values, state), state))
+            stale = 1 + np.flatnonzero(starts[1:] != states[:-1, -1])
+            starts[stale] = states[stale - 1, -1]
+        return states.ravel()[:clocks]
 
     def next_in(self, logic: Logic, *values: Any) -> Any:
         """`next`, computed with the gates of `logic`."""

@@ -1,6 +1,7 @@
 """A fixed-point model as an Amaranth component, behind each of its interfaces."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
@@ -8,12 +9,12 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from f3hw.circuit.fields import Field
-from f3hw.errors import require
 from f3hw.flow.devices import target_of
 from f3hw.flow.mapping import map_circuit
 from f3hw.formats.cores import Core, Interface, PlacedField, place, slot_width
+from f3hw.formats.names import identifier
 from f3hw.gateware.datapath import Datapath, resized, shape_of
-from f3hw.options import Hardware
+from f3hw.options import Hardware, Packaging, split_options
 from f3hw.quantization.fixed import FixedModel
 
 
@@ -43,12 +44,9 @@ class CoreComponent(wiring.Component):
 class _Unrolled(CoreComponent):
     _interface: Interface
 
-    def __init__(self, fixed: FixedModel, **hardware: Any) -> None:
-        clocked = bool(fixed.circuit.states)
-        require(clocked == (self._interface == "flipflop"), "the model", f"one for {type(self).__name__}", fixed.about)
-        chosen = Hardware(**hardware).over(fixed.hardware)
-        self.mapping = map_circuit(fixed.circuit, target_of(chosen))
-        super().__init__(fixed, self._interface, chosen, self.mapping.latency)
+    def __init__(self, fixed: FixedModel, hardware: Hardware) -> None:
+        self.mapping = map_circuit(fixed.circuit, target_of(hardware))
+        super().__init__(fixed, self._interface, hardware, self.mapping.latency)
 
 
 class BareCore(_Unrolled):
@@ -100,3 +98,11 @@ class FlipFlopCore(_Unrolled):
             m.d.sync += state.eq(following)
         m.d.comb += self.q.eq(state)
         return m
+
+
+def component(fixed: FixedModel, **options: Any) -> CoreComponent:
+    """A fixed-point model as an Amaranth component. The options are those of `Packaging` and `Hardware`."""
+    packaging, hardware = split_options(options, Packaging, Hardware)
+    named = replace(fixed, name=identifier(packaging.name or fixed.name))
+    kind = FlipFlopCore if fixed.circuit.states else BareCore if packaging.interface == "bare" else StreamCore
+    return kind(named, hardware.over(fixed.hardware))

@@ -140,5 +140,9 @@ _LOGICS = {
 }
 
 
+def has_own_logic(family: str) -> bool:
+    return family in _LOGICS
+
+
 def logic_for(builder: Builder, norm: Norm, bits: int) -> StandardLogic:
     return _LOGICS.get(norm.name, TableLogic)(builder, norm, bits)

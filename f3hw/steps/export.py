@@ -1,6 +1,5 @@
 """f3hw export"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +7,7 @@ from f3hw import progress
 from f3hw.formats.cores import Core
 from f3hw.formats.documents import dumps, obtain
 from f3hw.formats.files import Location
-from f3hw.formats.names import identifier
-from f3hw.gateware.cores import BareCore, FlipFlopCore, StreamCore
+from f3hw.gateware.cores import component
 from f3hw.gateware.verilog import core_verilog
 from f3hw.options import Hardware, Packaging, split_options
 from f3hw.quantization.fixed import FixedModel
@@ -19,11 +17,9 @@ from f3hw.verification.checks import Exported
 
 def generate(fixed: FixedModel, packaging: Packaging, hardware: Hardware) -> tuple[Exported, dict[str, str | bytes]]:
     """The core, and the files of its folder."""
-    named = replace(fixed, name=identifier(packaging.name or fixed.name))
-    kind = FlipFlopCore if fixed.circuit.states else BareCore if packaging.interface == "bare" else StreamCore
     with progress.task("Writing Verilog"):
-        component = kind(named, **vars(hardware))
-        core, verilog = component.core, core_verilog(component, fixed.about).encode()
+        design = component(fixed, **vars(packaging), **vars(hardware))
+        core, verilog = design.core, core_verilog(design, fixed.about).encode()
     files: dict[str, str | bytes] = {"fixed.json": dumps(fixed), "core.json": dumps(core), core.sources[0]: verilog}
     return Exported(core, fixed, (verilog,)), files
 

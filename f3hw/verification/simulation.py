@@ -10,11 +10,12 @@ from f3hw import progress
 from f3hw.arrays import Ints
 from f3hw.circuit.fields import Field
 from f3hw.circuit.interpreter import run
+from f3hw.circuit.stimulus import clocked_vectors, stream_vectors, with_reset_and_enable
 from f3hw.errors import VerificationError
 from f3hw.flow.tools import scratch_folder
 from f3hw.formats.cores import Core
 from f3hw.quantization.fixed import FixedModel
-from f3hw.verification import packing, vectors
+from f3hw.verification import packing
 from f3hw.verification.simulator import Simulator
 
 BENCHES = {"axis": "f3hw.verification.bench_stream"} | dict.fromkeys(
@@ -51,7 +52,7 @@ class _Vectors:
     def of(cls, core: Core, fixed: FixedModel, codes: Ints) -> "_Vectors":
         sizes = packing.record_bytes(core)
         if core.interface == "flipflop":
-            results = run(vectors.with_reset_and_enable(fixed.circuit), codes)
+            results = run(with_reset_and_enable(fixed.circuit), codes)
             stimulus = codes.astype("<u4", order="C").view(np.uint8)
         else:
             # Junk in the padding shows that the core ignores it.
@@ -102,9 +103,9 @@ def simulate(
 ) -> Simulation:
     """The bulk run, then the cocotb bench. `count` replaces the default number of random vectors."""
     if core.interface == "flipflop":
-        codes, coverage = vectors.clocked_vectors(fixed.circuit, count)
+        codes, coverage = clocked_vectors(fixed.circuit, count)
     else:
-        codes, coverage = vectors.stream_vectors(fixed.circuit.inputs, data, count)
+        codes, coverage = stream_vectors(fixed.circuit.inputs, data, count)
     tests = _Vectors.of(core, fixed, codes)
     with scratch_folder() as folder, scratch_folder() as second_folder:
         simulator = Simulator(core, sources, folder, flags=flags)

@@ -12,9 +12,9 @@ from f3hw.circuit.graph import Circuit
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.operations import Node, Op, Table
+from f3hw.circuit.stimulus import every_code
 from f3hw.circuit.tables import tabulate
 from f3hw.errors import InputError
-from f3hw.verification.vectors import every_code
 from tests.random_circuits import circuits
 
 
