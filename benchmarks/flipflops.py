@@ -30,6 +30,7 @@ def measure(case):
 
 def table():
     rows = [(norm, bits) for norm in FAMILIES for bits in ((4, 8, 12, 16) if has_own_logic(norm) else (4,))]
+    rows.remove(("trigonometric", 16))  # its flip-flops take many minutes to route
     rows += [(norm, 6) for norm in ("hamacher", "dombi")]
     parts = [("jk", "gate"), ("jk", "flipflop"), ("d", "flipflop"), ("jk", "neuron")]
     with ProcessPoolExecutor() as pool, into_page("flipflops.md", "table"):

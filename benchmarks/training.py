@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import f3hw
+from f3hw.models.interface import Rows
 from f3hw.models.network import Network
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.training.local import Descent
@@ -40,7 +41,7 @@ def peer_network(function, hidden):
 def with_f3hw(network, iterations):
     hidden = [neurons for neurons, _ in network.shapes[:-1]]
     shape = Network.dense(network.x.shape[1], hidden, 1, f3hw.neuron("jk-trigonometric"))
-    problem = NetworkProblem(shape, network.x, network.y[:, None], framed=False)
+    problem = NetworkProblem(shape, Rows.of(network.x, network.y[:, None]), framed=False)
 
     def solve(start):
         problem.improve(one := Population.of(start[None]), Plan(outer=Descent(iterations=iterations)))
@@ -121,7 +122,9 @@ def five_fold_rmse(estimator, data):
 
 def best_mlp(hidden, data):
     def mlp(alpha):
-        network = MLPRegressor(hidden, "tanh", solver="lbfgs", alpha=alpha, max_iter=1000, random_state=0)
+        network = MLPRegressor(
+            hidden_layer_sizes=hidden, activation="tanh", solver="lbfgs", alpha=alpha, max_iter=1000, random_state=0
+        )
         return TransformedTargetRegressor(make_pipeline(StandardScaler(), network), transformer=StandardScaler())
 
     return min(five_fold_rmse(mlp(alpha), data) for alpha in (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1, 10))

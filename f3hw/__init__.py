@@ -21,6 +21,7 @@ _HOMES = {
     "steps.synth": ["synth"],
     "steps.predict": ["predict"],
     "steps.build": ["build"],
+    "steps.study": ["study"],
     "steps.flipflops": ["simulate_flipflop", "plot_flipflop", "export_flipflop"],
     "quantization.flipflops": ["quantize_flipflop"],
     "gateware.cores": ["component"],

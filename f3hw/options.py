@@ -17,6 +17,10 @@ class Options:
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {name: value for name, value in vars(self).items() if value != getattr(type(self), name)}
+
     def _choose(self, name: str, *known: str) -> None:
         if getattr(self, name) is not None:
             self._set(name, choose(name, getattr(self, name), known))
@@ -121,7 +125,7 @@ class Hardware(Options):
 
     def over(self, earlier: "Hardware") -> "Hardware":
         """These choices, and those of an earlier step where these are silent."""
-        return Hardware(**vars(earlier) | {name: own for name, own in vars(self).items() if own is not None})
+        return Hardware(**earlier.given() | self.given())
 
 
 @dataclass(frozen=True)
@@ -139,3 +143,12 @@ class Checks(Options):
 
     def __post_init__(self) -> None:
         require_whole("vectors", self.vectors, 1, 50_000_000)
+
+
+@dataclass(frozen=True)
+class Studying(Options):
+    seeds: int | None = option(None, int, "Repeat each trial with this many seeds. [3, or 9 in an experiment]")
+    scheduler: str | None = option(None, str, "The address of a Dask scheduler. [local cores]")
+
+    def __post_init__(self) -> None:
+        require_whole("seeds", self.seeds, 1, 1000)

@@ -6,7 +6,7 @@ import click
 
 import f3hw
 from f3hw.cli.parts import Outcome, command, output_option
-from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training
+from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Studying, Training
 from f3hw.studies import summary
 
 
@@ -95,4 +95,16 @@ def predict(model: str, data: str, output: str | None = None, **options: Any) ->
     return Outcome(facts | {"outputs": prediction.columns()}, text=prediction.csv)
 
 
-COMMANDS = (build, train, quantize, export, verify, synth, predict)
+@command("study", Studying, Training)
+@click.argument("subject")
+@output_option("The folder to write. Run again to resume.")
+def study(subject: str, output: str, **options: Any) -> Outcome:
+    """Measure what quantization costs on a table, or run an experiment.
+
+    SUBJECT is a table, a model, or one of: bmam, inner-searches, neurons, rule-trainers, rule-norms.
+    """
+    done = f3hw.study(subject, output, **options)
+    return Outcome(vars(done), [*done.findings, ("Files", f"{done.folder}/: {', '.join(done.files)}")])
+
+
+COMMANDS = (build, train, quantize, export, verify, synth, predict, study)

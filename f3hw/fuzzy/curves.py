@@ -38,6 +38,7 @@ def _cell_steps(neuron: Neuron) -> tuple[Floats, Floats]:
     return (edges[1:] + edges[:-1]) / 2, np.abs(np.diff(neuron(edges)))
 
 
+@lru_cache(maxsize=2048)
 def has_slope(neuron: Neuron) -> bool:
     """Whether the curve rises or falls anywhere, other than by a few jumps."""
     return bool(np.sort(_cell_steps(neuron)[1])[:-4].sum() > 1e-3)

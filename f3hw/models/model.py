@@ -1,5 +1,6 @@
 """A float model: a function, the columns that it maps, and how it was trained and scored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -71,6 +72,14 @@ class Dataset:
     y: Floats = field(repr=False)
     source: str = "data"
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, names: Sequence[str] = (), classes: tuple[str, ...] = ()) -> "Dataset":
+        """From (row, column) arrays, whose columns are x1, x2, ... and y1, y2, ... unless the inputs have `names`."""
+        names = names or [f"x{at + 1}" for at in range(x.shape[1])]
+        inputs = tuple(Variable.of(name, at, x[:, at]) for at, name in enumerate(names))
+        outputs = tuple(Variable.of(f"y{at + 1}", len(names) + at, y[:, at]) for at in range(y.shape[1]))
+        return cls(Signature(inputs, outputs, classes, len(names) + y.shape[1], named=False), x, y)
 
     def __len__(self) -> int:
         return len(self.x)

@@ -10,6 +10,7 @@ from f3hw.arrays import Floats
 from f3hw.circuit.fields import Field, decode, encode
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
+from f3hw.models.interface import Rows
 from f3hw.models.model import Dataset, Model
 from f3hw.models.network import Network
 from f3hw.numerics.linalg import inverse_root
@@ -133,7 +134,7 @@ def _noise_decay(grid: WeightGrid, problem: NetworkProblem, parameters: Floats) 
 def _round_with_curvature(grid: WeightGrid, x: Floats, y: Floats) -> Floats:
     """Round one weight at a time, and move the rest so that the outputs change least (optimal brain surgeon)."""
     network, parameters = grid.network, grid.network.parameters
-    problem = NetworkProblem(network, x, y, framed=False)
+    problem = NetworkProblem(network, Rows.of(x, y), framed=False)
     problem.decay[:] = _noise_decay(grid, problem, parameters)
     free = list(range(len(parameters)))
     for layer in network.layers:

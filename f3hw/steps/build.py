@@ -16,7 +16,7 @@ from f3hw.formats.files import Location, require_writable
 from f3hw.formats.names import identifier
 from f3hw.formats.tables import as_table
 from f3hw.models.model import Dataset, Model
-from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training, split_options
+from f3hw.options import Checks, Columns, Hardware, Options, Packaging, Precision, Reading, Training, split_options
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.ports import overrides
 from f3hw.quantization.quantizer import quantize_model
@@ -94,8 +94,6 @@ def build(
     return Build(folder, tuple(files), model, fixed, exported.core, verification, synthesis)
 
 
-def _refuse_unused(*groups: Any) -> None:
-    for group in groups:
-        for name, default in vars(type(group)()).items():
-            if getattr(group, name) != default and name != "jobs":
-                raise InputError(f"--{name.replace('_', '-')} has no effect: the source is a model, past that step")
+def _refuse_unused(*groups: Options) -> None:
+    for name in (name for group in groups for name in group.given() if name != "jobs"):
+        raise InputError(f"--{name.replace('_', '-')} has no effect: the source is a model, past that step")

@@ -24,7 +24,7 @@ class Lessons(NamedTuple):
 
 def consult(x: Floats, y: Floats, train: Callable[[Floats], Network], rng: np.random.Generator) -> Lessons:
     """`train` makes a member from each row's presence: the square root of its weight."""
-    points = np.vstack([x, _between_neighbours(x, max(2 * len(x), 600), rng)])
+    points = np.vstack([x, _between_neighbours(x, max(2 * len(x), 1500), rng)])
     left_out_by = rng.permutation(len(x)) % _MEMBERS
     answers = np.array([train((left_out_by != member) * 1.0).predict(points) for member in range(_MEMBERS)])
     unseen = answers[left_out_by, np.arange(len(x))]

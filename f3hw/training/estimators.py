@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from f3hw.arrays import Floats
 from f3hw.errors import require
-from f3hw.models.model import Dataset, Record, Signature, Variable
+from f3hw.models.model import Dataset, Record
 from f3hw.options import Training
 from f3hw.training.datasets import fit_model
 
@@ -25,13 +25,8 @@ class _Estimator(BaseEstimator):
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
         largest = max(np.abs(x).max(), np.abs(y).max())
         require(largest <= 1e150, "the largest value", "at most 1e150", largest)
-        names = getattr(self, "feature_names_in_", [f"x{index + 1}" for index in range(x.shape[1])])
-        inputs = (Variable.of(name, at, x[:, at]) for at, name in enumerate(names))
-        outputs = (Variable.of(f"y{at + 1}", len(names) + at, y[:, at]) for at in range(y.shape[1]))
-        signature = Signature(tuple(inputs), tuple(outputs), classes, len(names) + y.shape[1], named=False)
-        self.model_, self.history_ = fit_model(
-            Dataset(signature, x, y), Training(**settings, seed=int(seed), jobs=jobs)
-        )
+        data = Dataset.of(x, y, list(getattr(self, "feature_names_in_", ())), classes)
+        self.model_, self.history_ = fit_model(data, Training(**settings, seed=int(seed), jobs=jobs))
         record = cast(Record, self.model_.training)
         self.alpha_, self.stopped_ = record.alpha, record.stopped
         if self.stopped_ == "interrupted":

@@ -12,6 +12,7 @@ from f3hw.arrays import Floats
 from f3hw.errors import InputError, choose, require
 from f3hw.fuzzy.curves import require_slope
 from f3hw.fuzzy.neurons import neuron
+from f3hw.models.interface import Rows
 from f3hw.models.network import Network
 from f3hw.options import Training
 from f3hw.training import committee
@@ -85,6 +86,8 @@ class _Fitter:
         self.maps = (-x_mean * x_gain, x_gain), (y_mean, np.where(np.ptp(y, axis=0) > 0, y_deviation, 1e-300))
         self.variance = float(np.mean(y_deviation**2))
         self.raw_targets, self.shuffled = y, self.rng.permutation(len(x))
+        self.labels = y.shape[1] > 1 and bool(np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all())
+        self.adaptive = options.alpha is None and not self.labels
         self.fit: Fit | None = None
         self.history: list[Milestone] = []
 
@@ -120,7 +123,7 @@ class _Fitter:
     def _problem(
         self, shape: Network, x: Floats, y: Floats, alpha: float, presence: Floats | None = None
     ) -> NetworkProblem:
-        problem = NetworkProblem(shape, x, y, learn_neuron=self.options.learn_neuron, presence=presence)
+        problem = NetworkProblem(shape, Rows.of(x, y, presence), learn_neuron=self.options.learn_neuron)
         problem.decay[problem.free] = alpha
         return problem
 
@@ -180,10 +183,10 @@ class _Fitter:
     def _pilot(self, shape: Network, alpha: float) -> _Pilot:
         problem = self._problem(shape, *self._sample(shape), alpha)
         genome = self._run(problem, _sprint(8, 2), Stop(generations=1, seconds=self._left(0.3))).genome
-        for _ in range(6 if self.options.alpha is None else 1):
+        for _ in range(6 if self.adaptive else 1):
             genome, error = problem.descend(genome, 16 if self._left(0.3) != 0 else 0)
             evidence = weigh_evidence(problem, genome, error - (problem.decay * genome**2).sum())
-            if self.options.alpha is not None or self._left(0.3) == 0:
+            if not self.adaptive or self._left(0.3) == 0:
                 break
             problem.decay[problem.free] = alpha = evidence.next_alpha
         if self.fit is None:
@@ -193,6 +196,13 @@ class _Fitter:
     def _calibrate(self, shape: Network) -> _Pilot:
         if self.options.alpha is not None:
             return self._pilot(shape, self.options.alpha)
+        if self.labels:
+            # The evidence favours ever sharper borders between classes, which predict worse than wide ones.
+            wide = self._pilot(shape, 2.0)
+            if wide.evidence.expected_error < 0.25:
+                return wide
+            sharp = self._pilot(shape, 0.02)
+            return sharp if sharp.evidence.expected_error < 0.7 * wide.evidence.expected_error else wide
         # From a weak decay the evidence rule may settle on noise, and from a strong one on a flat line.
         weak = self._pilot(shape, 1e-3)
         if weak.evidence.expected_error < _NOISY or self._left(0.3) == 0:
@@ -210,22 +220,22 @@ class _Fitter:
                     break
                 report(done / len(shapes))
                 pilot = self._calibrate(shape)
-                needed = 0.93 if error > _NOISY else 0.7
+                needed = 0.93 if error > _NOISY and not self.labels else 0.7
                 best, misses = (pilot, 0) if pilot.evidence.expected_error < needed * error else (best, misses + 1)
         return best
 
     def _automatic(self, shape: Network, start: Floats | None, alpha: float) -> None:
         options, (x, y) = self.options, self._sample(shape)
-        adapt, sampled = options.alpha is None, len(x) < len(self.x)
+        adapt, sampled = self.adaptive, len(x) < len(self.x)
         problem = self._problem(shape, x, y, alpha)
         default = Stop(generations=30, evaluations=_affordable_evaluations(problem), patience=4)
         bound = options.generations or options.evaluations or options.target_mse
-        if adapt and not bound and not sampled and len(shape.layers) > 1 and len(x) >= 20:
+        if options.alpha is None and not bound and not sampled and len(shape.layers) > 1 and len(x) >= 20:
             scout = self._search(
                 problem, Racing(start), replace(default, generations=4, seconds=self._left(0.4)), adapt
             )
             start, expected = (scout.genome, weigh_evidence(problem, scout.genome, scout.error * y.size).expected_error)
-            if expected > _NOISY and (student := self._student(problem, expected)):
+            if expected > _NOISY / 20 and (student := self._student(shape, alpha, expected)):
                 problem, adapt, default = student, False, replace(default, generations=4)
         result = self._search(problem, Racing(start), self._stop(default, 0.6 if sampled else 1.0), adapt)
         if sampled:
@@ -235,9 +245,8 @@ class _Fitter:
             )
             self.fit = self.fit and replace(self.fit, stopped=result.stopped)
 
-    def _student(self, problem: NetworkProblem, expected_error: float) -> NetworkProblem | None:
+    def _student(self, shape: Network, alpha: float, expected_error: float) -> NetworkProblem | None:
         """The problem of learning from a committee, unless a deep search clearly beats its members."""
-        shape, alpha = problem.shape, problem.decay[0]
 
         def member(presence: Floats) -> Network:
             own = self._problem(shape, self.x, self.y, alpha, presence)
@@ -245,13 +254,12 @@ class _Fitter:
 
         with progress.task("Training a committee"):
             lessons = committee.consult(self.x, self.y, member, self.rng)
-        if self._left(0.8) == 0 or expected_error < 0.8 * lessons.member_error:
+        if self._left(0.8) == 0 or expected_error < 0.25 * lessons.member_error:
             return None
-        return self._problem(shape, lessons.x, lessons.y, alpha)
+        return self._problem(shape, lessons.x, lessons.y, alpha / 20)  # the lessons hold little noise
 
     def _perceptron(self) -> None:
-        one_hot = np.isin(self.raw_targets, (0, 1)).all() and (self.raw_targets.sum(axis=1) == 1).all()
-        if not one_hot:
+        if not self.labels:
             raise InputError("the perceptron learns classes, so its target must be a column of labels")
         weights, rates = train_perceptron(self.x, self.raw_targets, self.options.generations or 100, self.options.seed)
         network = self._shapes([()])[0].with_parameters(weights.ravel())

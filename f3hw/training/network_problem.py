@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from f3hw.arrays import Floats
+from f3hw.arrays import Floats, Ints
 from f3hw.fuzzy.curves import Frame, frame_of, has_slope, require_slope, spline_of
 from f3hw.fuzzy.neurons import Neuron
 from f3hw.models.interface import Rows
@@ -25,14 +25,7 @@ class NetworkProblem(LeastSquares):
     """
 
     def __init__(
-        self,
-        shape: Network,
-        x: Floats,
-        y: Floats,
-        *,
-        framed: bool = True,
-        learn_neuron: bool = False,
-        presence: Floats | None = None,
+        self, shape: Network, rows: Rows, *, framed: bool = True, learn_neuron: bool = False, free: Ints | None = None
     ) -> None:
         self.shape, self._framed = shape, framed
         self._neurons = list(dict.fromkeys(unit.neuron for unit in shape.units if unit.neuron))
@@ -43,7 +36,7 @@ class NetworkProblem(LeastSquares):
         if learn_neuron and self._neurons:
             self._neurons, self._choices = _relatives(self._neurons[0])
         splines = [spline_of(neuron, self._frame(neuron)) for neuron in self._neurons]
-        rows, spreads, weights = Rows.of(x, y, presence), _spreads(shape), shape.starts[-1]
+        spreads, weights = _spreads(shape), shape.starts[-1]
         reach = np.repeat(np.maximum(4 * spreads, 2.0), np.diff(shape.starts))
         extra = len(self._choices)
         super().__init__(
@@ -51,7 +44,7 @@ class NetworkProblem(LeastSquares):
             rows,
             [range(*ends) for ends in pairwise([*shape.starts, *range(weights + 1, weights + extra + 1)])],
             np.array([[*-reach, *[0.0] * extra], [*reach, *[1.0] * extra]]),
-            np.arange(weights),
+            np.arange(weights) if free is None else free,
         )
 
     def _frame(self, neuron: Neuron | None) -> Frame:

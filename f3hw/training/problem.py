@@ -88,10 +88,16 @@ class LeastSquares:
         work(self._objective(), genomes, vitals, self._mutable_genes, plan, allowance, False)
 
     def descend(
-        self, parameters: Floats, iterations: int, tolerance: float = 1e-3, free: Ints | None = None
+        self,
+        parameters: Floats,
+        iterations: int,
+        tolerance: float = 1e-3,
+        free: Ints | None = None,
+        damping: float = 0.0,
     ) -> tuple[Floats, float]:
         """LM on the `free` parameters, a subset of the problem's. Returns them all, and E."""
         one, plan = Population.of(parameters[None]), Plan(outer=Descent(0, iterations, tolerance))
+        one.vitals["pace"] = damping
         objective = self._objective()._replace(free=self.free if free is None else free)
         work(objective, one.genomes, one.vitals, 0, plan, UNLIMITED, False)
         return one.genomes[0], float(one.vitals["error"][0])

@@ -3,6 +3,7 @@ import pytest
 
 import f3hw
 from f3hw.fuzzy.neurons import DEFAULT_Q_AND_P
+from f3hw.models.interface import Rows
 from f3hw.models.network import Network, Unit
 from f3hw.training.network_problem import NetworkProblem
 
@@ -14,7 +15,7 @@ def differences(function, at, step=1e-6):
 def assert_normal_equations_match(shape, rows, tolerance):
     rng = np.random.default_rng(1)
     x, y = rng.normal(size=(rows, shape.inputs)), rng.normal(size=(rows, shape.outputs))
-    problem, genome = NetworkProblem(shape, x, y), rng.normal(0, 0.7, shape.starts[-1])
+    problem, genome = NetworkProblem(shape, Rows.of(x, y)), rng.normal(0, 0.7, shape.starts[-1])
     jacobian = differences(lambda at: problem.network(at).predict(x).ravel(), genome)
     residuals = (y - problem.network(genome).predict(x)).ravel()
     for ours, expected in zip(problem.normal_equations(genome), (jacobian, residuals), strict=True):

@@ -1,0 +1,86 @@
+"""Many independent trials, on local cores or a Dask cluster, resumed after an interruption."""
+
+import hashlib
+import json
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from f3hw import __version__, progress
+from f3hw.errors import ToolError
+from f3hw.formats.csv_text import csv_text
+from f3hw.formats.files import require_writable, write_files
+from f3hw.studies.pages import Section, page
+from f3hw.training.search import available_threads
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Study:
+    """`tables` holds the rows of each CSV file, and `findings` the report's summary."""
+
+    folder: Path
+    files: tuple[str, ...]
+    findings: tuple[tuple[str, str], ...]
+    tables: dict[str, list[Row]] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    folder: Path
+    scheduler: str | None = None
+    jobs: int | None = None
+
+    @contextmanager
+    def _executor(self) -> Iterator[Executor]:
+        if self.scheduler is None:
+            # Unlike the standard pool, this one does not run the user's script again in each worker.
+            from loky import ProcessPoolExecutor
+
+            pool = ProcessPoolExecutor(available_threads(self.jobs))
+            try:
+                yield pool
+            finally:
+                pool.shutdown(kill_workers=True)
+            return
+        try:
+            from distributed import Client
+
+            client = Client(self.scheduler, timeout=10)
+        except ImportError:
+            raise ToolError("--scheduler needs Dask. Install f3hw with its `dask` extra") from None
+        except (OSError, ValueError) as error:
+            raise ToolError(f"cannot reach the Dask scheduler at {self.scheduler}: {error}") from None
+        with client:
+            yield client.get_executor(pure=False)
+
+    def run(self, trial: Callable[..., Any], cases: Sequence[tuple], given: tuple = ()) -> list[Any]:
+        """`trial(*given, *case)` for each case. Its result must be plain JSON, and is kept as soon as it is there."""
+        require_writable(self.folder, ["study.html"])
+        identity = hashlib.sha256(pickle.dumps((__version__, trial.__name__, given))).hexdigest()[:16]
+        journal = self.folder / ".f3hw-trials" / identity
+        paths = [journal / f"{hashlib.sha256(repr(case).encode()).hexdigest()[:16]}.json" for case in cases]
+        if due := {path: case for path, case in zip(paths, cases, strict=True) if not path.exists()}:
+            with self._executor() as executor, progress.task(f"Running {len(due)} of {len(cases)} trials") as report:
+                futures = {executor.submit(trial, *given, *case): path for path, case in due.items()}
+                for done, future in enumerate(as_completed(futures), 1):
+                    write_files(journal, {futures[future].name: json.dumps(future.result())})
+                    report(done / len(due))
+        return [json.loads(path.read_bytes()) for path in paths]
+
+    def publish(
+        self, title: str, findings: Sequence[tuple[str, str]], sections: Sequence[Section], **tables: list[Row]
+    ) -> Study:
+        files = {
+            f"{name}.csv": csv_text({column: [row[column] for row in rows] for column in rows[0]})
+            for name, rows in tables.items()
+            if rows
+        }
+        files["study.html"] = page(title, findings, sections)
+        write_files(self.folder, files)
+        return Study(self.folder, tuple(files), tuple(findings), tables)
