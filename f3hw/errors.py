@@ -22,6 +22,10 @@ class VerificationError(F3hwError):
     """The hardware does not behave as its model does."""
 
 
+class BudgetError(F3hwError):
+    """No circuit was found that keeps the error budget."""
+
+
 class DoesNotFitError(F3hwError):
     """The core needs more than the device has."""
 

@@ -62,7 +62,7 @@ class Columns(Options):
 @dataclass(frozen=True)
 class Training(Options):
     hidden: Any = option(None, str, "Neurons in each hidden layer, such as 4,3; 0 for none. [chosen]")
-    neuron: str = option("jk-trigonometric", str, "A flip-flop such as d-lukasiewicz, or tanh, logistic, relu.")
+    neuron: str | None = option(None, str, "A flip-flop, or tanh, logistic or relu. [jk-trigonometric]")
     q: float | None = option(None, float, "The neuron's held state Q. [its default]")
     p: float | None = option(None, float, "The parameter of its norm. [its default]")
     learn_neuron: bool = option(False, bool, "Learn Q and p as well.")
@@ -102,6 +102,10 @@ def _layer_sizes(hidden: Any) -> tuple[int, ...]:
 @dataclass(frozen=True)
 class Precision(Options):
     bits: int | None = option(None, int, "Word length of weights and inner signals, and of the ports.")
+    max_rmse: float | None = option(None, float, "Find the smallest circuit with this RMSE on unseen rows.")
+    max_error: float | None = option(None, float, "... or with no larger error on any row.")
+    min_accuracy: float | None = option(None, float, "... or, for classes, with this accuracy, such as 0.95.")
+    effort: float = option(1.0, float, "Scales the time that the search for a small circuit takes.")
     input_bits: int | None = option(None, int, "Width of every input port.")
     port: Any = option((), str, "NAME=BITS:LOW:HIGH sets one port. May be repeated.", many=True)
     rounding: str = option("curvature", str, "How --bits rounds: curvature, nearest or truncate.")
@@ -109,8 +113,16 @@ class Precision(Options):
     def __post_init__(self) -> None:
         require_whole("bits", self.bits, *limits.WORD_BITS)
         require_whole("input_bits", self.input_bits, 1, limits.WORD_BITS[1])
+        for name in ("max_rmse", "max_error", "min_accuracy", "effort"):
+            require_positive(name, getattr(self, name))
+        require((self.min_accuracy or 0) <= 1, "min_accuracy", "a share, such as 0.95", self.min_accuracy)
+        require(not (self.bits and self.has_budget), "bits", "left out when there is a budget", self.bits)
         self._choose("rounding", "curvature", "nearest", "truncate")
         self._set("port", (self.port,) if isinstance(self.port, str) else tuple(self.port))
+
+    @property
+    def has_budget(self) -> bool:
+        return any((self.max_rmse, self.max_error, self.min_accuracy))
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ LEVELS = [
     ["training"],
     ["flow"],
     ["quantization"],
+    ["budget"],
     ["gateware"],
     ["verification"],
     ["studies"],

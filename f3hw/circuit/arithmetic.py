@@ -17,6 +17,12 @@ def signed_digits(value: int) -> list[tuple[int, int]]:
     return digits
 
 
+def dyadic_digits(value: float) -> list[tuple[int, int]]:
+    """`signed_digits` of a binary fraction, highest place first."""
+    numerator, denominator = value.as_integer_ratio()
+    return [(sign, place + 1 - denominator.bit_length()) for sign, place in reversed(signed_digits(numerator))]
+
+
 def signed_sum(builder: Builder, terms: Iterable[tuple[int, Wire]]) -> tuple[int, Wire]:
     """Σ sign × wire, as a sign and a wire. The narrowest terms are added first, which keeps adders short."""
     heap = [(wire.interval.size, order, sign, wire) for order, (sign, wire) in enumerate(terms)]

@@ -8,7 +8,7 @@ import numpy as np
 from f3hw import limits
 from f3hw.arrays import Ints
 from f3hw.circuit.graph import Circuit
-from f3hw.circuit.intervals import Analysis, Interval
+from f3hw.circuit.intervals import Analysis, Interval, evaluate
 from f3hw.circuit.operations import Node, Op, Table
 from f3hw.errors import InputError
 
@@ -36,6 +36,19 @@ class Wire:
         if self.interval.size > 1 << limits.TABLE_ADDRESS_BITS:
             raise InputError(f"a table would pass the limit of 2^{limits.TABLE_ADDRESS_BITS} entries. Use fewer bits")
         return np.arange(self.interval.low, self.interval.high + 1)
+
+    def values(self, known: dict[int, Ints]) -> Ints:
+        """This wire's values, from those of some earlier wires by index. `known` gains those in between."""
+        needed, stack = set(), [self.index]
+        while stack:
+            if (index := stack.pop()) not in known and index not in needed:
+                needed.add(index)
+                stack += self.builder.nodes[index].operands
+        for index in sorted(needed):
+            node = self.builder.nodes[index]
+            operands = [known[at] for at in node.operands] or [next(iter(known.values()))]
+            known[index] = evaluate(node, operands, self.builder.tables)
+        return known[self.index]
 
     def __add__(self, other: "Wire | int") -> "Wire":
         return self.builder.apply(Op.ADD, self, other)

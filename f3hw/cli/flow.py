@@ -11,7 +11,7 @@ from f3hw.studies import summary
 
 
 def fixed_facts(fixed: Any) -> dict[str, Any]:
-    names = ("about", "score", "float_score", "inputs", "outputs", "notes")
+    names = ("about", "budget", "score", "float_score", "inputs", "outputs", "notes")
     return {name: getattr(fixed, name) for name in names}
 
 

@@ -12,6 +12,9 @@ from f3hw.flow.devices import Device
 # A block has to save this many cells to be worth using.
 _CELLS_FOR_A_DSP = 40
 _CELLS_FOR_A_RAM = 100
+# Blocks are scarce, so a search for the smallest circuit counts each as this many cells.
+_PRICE_OF_A_DSP = 120
+_PRICE_OF_A_RAM = 250
 _ROUTING_MARGIN = 1.2
 _RAM_ADDRESS_NS = 1.5
 
@@ -21,11 +24,12 @@ class Mapping:
     """A circuit in which every remaining product is one DSP, and when each node is computed."""
 
     circuit: Circuit
-    in_ram: frozenset[int]
+    in_ram: dict[int, int]  # the tables in block RAM, and how many blocks each takes
     stages: tuple[int, ...]  # the registers between the inputs and a node's operands
     registered: frozenset[int]  # nodes whose result appears one stage later
     latency: int
     cells: float
+    area: float  # the cells, and a fair price for the blocks
 
 
 def _dsp_products(circuit: Circuit, device: Device) -> set[int]:
@@ -60,7 +64,7 @@ def _expand_products(circuit: Circuit, kept: set[int]) -> Circuit:
     return builder.finish([wires[at] for at in circuit.outputs], circuit.states)
 
 
-def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> frozenset[int]:
+def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> dict[int, int]:
     blocks = {
         index: cost.ram_blocks(
             cost.address_layout(circuit.intervals[node.operands[0]]), circuit.intervals[index].width, device.family
@@ -68,12 +72,12 @@ def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> frozens
         for index, node in enumerate(circuit.nodes)
         if node.op is Op.LOOKUP and not circuit.states
     }
-    chosen, left = set(), device.rams
+    chosen, left = {}, device.rams
     for index in sorted(blocks, key=lambda index: -cells[index] / blocks[index]):
         if blocks[index] <= left and cells[index] >= _CELLS_FOR_A_RAM * blocks[index]:
-            chosen.add(index)
+            chosen[index] = blocks[index]
             left -= blocks[index]
-    return frozenset(chosen)
+    return chosen
 
 
 def map_circuit(circuit: Circuit, device: Device) -> Mapping:
@@ -85,7 +89,7 @@ def map_circuit(circuit: Circuit, device: Device) -> Mapping:
     cells = [own for own, _ in costs]
     in_ram = _ram_tables(circuit, cells, device)
     if circuit.states:
-        return Mapping(circuit, in_ram, (0,) * count, frozenset(), 1, sum(cells))
+        return Mapping(circuit, in_ram, (0,) * count, frozenset(), 1, sum(cells), sum(cells))
     period = 1000 / (device.clock * device.slowness * _ROUTING_MARGIN) - cost.REGISTER_NS
     stages, registered = [], set()
     ready: list[tuple[int, float]] = []  # the stage in which a result is there, and how far into the period
@@ -102,5 +106,7 @@ def map_circuit(circuit: Circuit, device: Device) -> Mapping:
             ready.append((stage + 1, cost.RAM_NS if index in in_ram else 0.0))
         else:
             ready.append((stage, time + delay))
+    blocks = sum(_PRICE_OF_A_RAM * count for count in in_ram.values())
+    blocks += sum(_PRICE_OF_A_DSP for node in circuit.nodes if node.op is Op.MULTIPLY)
     latency = max(1, *(stage + (time > 0) for stage, time in (ready[at] for at in circuit.outputs)))
-    return Mapping(circuit, in_ram, tuple(stages), frozenset(registered), latency, sum(cells))
+    return Mapping(circuit, in_ram, tuple(stages), frozenset(registered), latency, sum(cells), sum(cells) + blocks)

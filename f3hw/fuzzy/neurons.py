@@ -71,8 +71,8 @@ class Neuron:
         return held.held_in(held.norm, np.clip(x, 0, 1), self.q)
 
 
-def neuron(name: str, q: float | None = None, p: float | None = None) -> Neuron:
+def neuron(name: str | None = None, q: float | None = None, p: float | None = None) -> Neuron:
     """The neuron called `name`. Twelve have a default Q and p; the other flip-flop neurons need them."""
-    name = choose("neuron", name, (*DEFAULT_Q_AND_P, *CLASSICAL, *flipflops.NAMES))
+    name = choose("neuron", name or "jk-trigonometric", (*DEFAULT_Q_AND_P, *CLASSICAL, *flipflops.NAMES))
     default_q, default_p = DEFAULT_Q_AND_P.get(name, (None, None))
     return Neuron(name, default_q if q is None else q, default_p if p is None else p)

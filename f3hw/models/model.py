@@ -160,6 +160,12 @@ class Model:
     def with_record(self, **changes: Any) -> "Model":
         return replace(self, training=self.training and replace(self.training, **changes))
 
+    def with_fold_networks(self, networks: Sequence[Network]) -> "Model":
+        if not (networks and self.training):
+            return self
+        pairs = zip(self.training.folds, networks, strict=False)
+        return self.with_record(folds=tuple(replace(fold, network=network) for fold, network in pairs))
+
     def _held_out(self, data: Dataset) -> list[tuple[Fold, Mask]]:
         if not self.training or not self.training.folds:
             return []
@@ -178,6 +184,12 @@ class Model:
         """What a score from `trials` is measured on."""
         folds = self._held_out(data)
         return "training rows" if not folds else "cross-validation" if folds[0][0].network else "held-out rows"
+
+    def score(self, data: Dataset) -> Score:
+        trials = self.trials(data)
+        targets = np.vstack([unseen.y for _, _, unseen in trials])
+        predicted = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
+        return Score.of(self.basis(data), targets, predicted, len(self.signature.classes))
 
     def seen_rows(self, data: Dataset) -> Dataset:
         """The rows that may shape this model's circuit."""

@@ -1,5 +1,6 @@
 """A feed-forward network, as a list of units."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -89,6 +90,9 @@ class Network:
         """For example, '2-4-3-1 jk-trigonometric'."""
         hidden = [len(layer) for layer in self.layers if self.units[layer[0]].neuron]
         names = sorted({unit.neuron.name for unit in self.units if unit.neuron}) or ["linear"]
+        if any(unit.neuron is None for unit in self.units[: -self.outputs]):
+            counts = Counter(unit.neuron.name for unit in self.units if unit.neuron)
+            return f"{' and '.join(f'{count} {name}' for name, count in counts.items())} neurons in groups"
         return f"{'-'.join(map(str, [self.inputs, *hidden, self.outputs]))} {', '.join(names)}"
 
     def signals(self, x: Floats) -> Floats:

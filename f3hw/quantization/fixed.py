@@ -28,6 +28,7 @@ class FixedModel:
     circuit: Circuit = field(repr=False)
     layers: IntegerNetwork | None = field(default=None, repr=False)
     hardware: Hardware = Hardware()
+    budget: str = ""
     score: Score | None = None
     float_score: Score | None = None
     notes: tuple[str, ...] = ()

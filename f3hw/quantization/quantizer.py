@@ -29,12 +29,11 @@ def at_word_length(model: Model, data: Dataset, precision: Precision) -> FixedMo
 
 def scored(fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Model, Dataset], FixedModel]) -> FixedModel:
     """Add the float and the fixed-point error. In cross-validation, `lower` quantizes each fold's model."""
-    trials, classes = model.trials(data), len(model.signature.classes)
+    trials = model.trials(data)
     targets = np.vstack([unseen.y for _, _, unseen in trials])
-    floats = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
-    integers = [(fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials]
-    float_score, score = (Score.of(model.basis(data), targets, own, classes) for own in (floats, np.vstack(integers)))
-    return replace(fixed, score=score, float_score=float_score, notes=(*data.notes, *fixed.notes))
+    predicted = [(fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials]
+    score = Score.of(model.basis(data), targets, np.vstack(predicted), len(model.signature.classes))
+    return replace(fixed, score=score, float_score=model.score(data), notes=(*data.notes, *fixed.notes))
 
 
 def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from f3hw import progress
+from f3hw.budget.goals import Budget
 from f3hw.errors import F3hwError, InputError
 from f3hw.flow.devices import target_of
 from f3hw.flow.synthesis import Synthesis
@@ -19,9 +20,9 @@ from f3hw.models.model import Dataset, Model
 from f3hw.options import Checks, Columns, Hardware, Options, Packaging, Precision, Reading, Training, split_options
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.ports import overrides
-from f3hw.quantization.quantizer import quantize_model
 from f3hw.steps.export import generate
 from f3hw.steps.folders import product_names, replace_core
+from f3hw.steps.quantize import to_fixed
 from f3hw.steps.synth import measure_core
 from f3hw.steps.train import keep_if_interrupted
 from f3hw.steps.verify import with_waveform
@@ -71,6 +72,7 @@ def build(
             raise InputError("--data goes with a model file, and the source is a table already")
         rows, fixed = dataset_from(as_table(source, reading), columns), None
         overrides(rows.signature, precision)
+        Budget.of(precision, rows, None)
         top = identifier(packaging.name or Path(rows.source).stem)
         require_writable(folder, ["model.json", *product_names(top)])
         model = train_model(rows, training)
@@ -78,7 +80,7 @@ def build(
     if fixed is None:
         if model is None or rows is None:
             raise InputError("a float model needs rows to be quantized on. Pass its table with --data")
-        fixed = quantize_model(model, rows, precision, hardware)
+        model, fixed = to_fixed(model, rows, precision, hardware, None if _is_model(source) else training)
     exported, files = generate(fixed, packaging, hardware)
     files = ({"model.json": dumps(model)} if model else {}) | files
     try:

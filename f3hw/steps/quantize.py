@@ -3,15 +3,25 @@
 from pathlib import Path
 from typing import Any
 
+from f3hw.budget.quantizer import meet_budget
 from f3hw.flow.devices import target_of
 from f3hw.formats.datasets import dataset_for
 from f3hw.formats.documents import obtain, save
 from f3hw.formats.files import Location, require_writable
 from f3hw.formats.tables import as_table
-from f3hw.models.model import Model
-from f3hw.options import Hardware, Precision, Reading, split_options
+from f3hw.models.model import Dataset, Model
+from f3hw.options import Hardware, Precision, Reading, Training, split_options
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.quantizer import quantize_model
+
+
+def to_fixed(
+    model: Model, data: Dataset, precision: Precision, hardware: Hardware, training: Training | None = None
+) -> tuple[Model, FixedModel]:
+    """At a word length, or else for a budget. With `training`, a budget may bring another network."""
+    if precision.bits:
+        return model, quantize_model(model, data, precision, hardware)
+    return meet_budget(model, data, precision, hardware, training)
 
 
 def quantize(model: Model | Location, data: Any, output: Location | None = None, **options: Any) -> FixedModel:
@@ -21,7 +31,7 @@ def quantize(model: Model | Location, data: Any, output: Location | None = None,
     if output is not None:
         require_writable(Path(output).parent, [Path(output).name])
     trained = obtain(model, "f3hw-model")
-    fixed = quantize_model(trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware)
+    _, fixed = to_fixed(trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware)
     if output is not None:
         save(fixed, output)
     return fixed

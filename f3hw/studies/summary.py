@@ -77,6 +77,7 @@ def port_lines(inputs: Sequence[Field], outputs: Sequence[Field], classes: Seque
 def fixed_lines(fixed: FixedModel) -> Lines:
     return [
         ("Model", fixed.about),
+        *([("Budget", fixed.budget)] if fixed.budget else []),
         *score_lines(fixed.signature, {"float": fixed.float_score, "fixed-point": fixed.score}),
         *port_lines(fixed.inputs, fixed.outputs, fixed.signature.classes),
         *(("Note", note) for note in fixed.notes),

@@ -24,14 +24,14 @@ class Lessons(NamedTuple):
 
 def consult(x: Floats, y: Floats, train: Callable[[Floats], Network], rng: np.random.Generator) -> Lessons:
     """`train` makes a member from each row's presence: the square root of its weight."""
-    points = np.vstack([x, _between_neighbours(x, max(2 * len(x), 1500), rng)])
+    points = np.vstack([x, between_neighbours(x, max(2 * len(x), 1500), rng)])
     left_out_by = rng.permutation(len(x)) % _MEMBERS
     answers = np.array([train((left_out_by != member) * 1.0).predict(points) for member in range(_MEMBERS)])
     unseen = answers[left_out_by, np.arange(len(x))]
     return Lessons(points, answers.mean(axis=0), float(np.mean((unseen - y) ** 2)))
 
 
-def _between_neighbours(x: Floats, count: int, rng: np.random.Generator) -> Floats:
+def between_neighbours(x: Floats, count: int, rng: np.random.Generator) -> Floats:
     origins = x[rng.integers(len(x), size=count)]
     candidates = x[rng.integers(len(x), size=(count, int(np.clip(len(x) // 10, 3, 20))))]
     distances = ((candidates - origins[:, None]) ** 2).sum(axis=2)

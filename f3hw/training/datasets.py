@@ -9,7 +9,6 @@ import numpy as np
 from f3hw import progress
 from f3hw.errors import require
 from f3hw.models.model import Dataset, Fold, Model, Record
-from f3hw.models.scores import Score
 from f3hw.options import Training
 from f3hw.training.fitting import fit_network
 from f3hw.training.search import Milestone
@@ -59,10 +58,7 @@ def train_model(data: Dataset, options: Training, fit: Callable[[Dataset, Traini
         except KeyboardInterrupt:
             model, folds = model.with_record(stopped="interrupted"), []
     model = model.with_record(folds=tuple(folds), rows=len(data))
-    trials = model.trials(data)
-    targets = np.vstack([unseen.y for _, _, unseen in trials])
-    predicted = np.vstack([trial.predict(unseen.x) for trial, _, unseen in trials])
-    return model.with_record(score=Score.of(model.basis(data), targets, predicted, len(data.signature.classes)))
+    return model.with_record(score=model.score(data))
 
 
 def _cross_validate(

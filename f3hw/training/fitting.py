@@ -1,6 +1,6 @@
 """From rows and options to a trained network: the choice of its size, its weight decay and the search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
@@ -18,11 +18,10 @@ from f3hw.options import Training
 from f3hw.training import committee
 from f3hw.training.algorithms import PUBLISHED
 from f3hw.training.decay import Evidence, weigh_evidence
-from f3hw.training.local import Descent
 from f3hw.training.mutation import Plan
 from f3hw.training.network_problem import NetworkProblem
 from f3hw.training.perceptron import train_perceptron
-from f3hw.training.racing import Racing, race
+from f3hw.training.racing import Racing, sprint
 from f3hw.training.search import Algorithm, Milestone, Result, Search, Stop
 
 ALGORITHMS = ("auto", *PUBLISHED, "adaline", "perceptron")
@@ -182,7 +181,7 @@ class _Fitter:
 
     def _pilot(self, shape: Network, alpha: float) -> _Pilot:
         problem = self._problem(shape, *self._sample(shape), alpha)
-        genome = self._run(problem, _sprint(8, 2), Stop(generations=1, seconds=self._left(0.3))).genome
+        genome = self._run(problem, sprint(8, 2), Stop(generations=1, seconds=self._left(0.3))).genome
         for _ in range(6 if self.adaptive else 1):
             genome, error = problem.descend(genome, 16 if self._left(0.3) != 0 else 0)
             evidence = weigh_evidence(problem, genome, error - (problem.decay * genome**2).sum())
@@ -250,7 +249,7 @@ class _Fitter:
 
         def member(presence: Floats) -> Network:
             own = self._problem(shape, self.x, self.y, alpha, presence)
-            return own.network(self._run(own, _sprint(4, 1), Stop(1, seconds=self._left(0.8))).genome)
+            return own.network(self._run(own, sprint(4, 1), Stop(1, seconds=self._left(0.8))).genome)
 
         with progress.task("Training a committee"):
             lessons = committee.consult(self.x, self.y, member, self.rng)
@@ -268,14 +267,6 @@ class _Fitter:
         self.fit = Fit(
             network.rescaled(self.maps[0], unchanged), 0.0, "generations" if rates[-1] else "converged", history
         )
-
-
-def _sprint(starts: int, finalists: int) -> Algorithm:
-    def algorithm(search: Search) -> Iterator[None]:
-        search.apply(race(search, starts, finalists), Plan(outer=Descent(iterations=48, tolerance=5e-3)))
-        yield
-
-    return algorithm
 
 
 def _affordable_evaluations(problem: NetworkProblem) -> int:

@@ -13,7 +13,7 @@ from f3hw.arrays import Floats
 from f3hw.training.local import Descent
 from f3hw.training.mutation import Plan
 from f3hw.training.problem import Population
-from f3hw.training.search import Search
+from f3hw.training.search import Algorithm, Search
 
 
 def race(search: Search, starts: int, finalists: int) -> Population:
@@ -25,6 +25,16 @@ def race(search: Search, starts: int, finalists: int) -> Population:
         plan = Plan(outer=Descent(iterations=iterations, tolerance=1e-2))
         field = search.apply(field.best(max(finalists, len(field) // 2)), plan)
     return field
+
+
+def sprint(starts: int, finalists: int) -> Algorithm:
+    """One generation: a race, and a longer run for its finalists."""
+
+    def algorithm(search: Search) -> Iterator[None]:
+        search.apply(race(search, starts, finalists), Plan(outer=Descent(iterations=48, tolerance=5e-3)))
+        yield
+
+    return algorithm
 
 
 @dataclass(frozen=True)

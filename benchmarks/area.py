@@ -1,0 +1,85 @@
+"""Area at equal error, from real synthesis and simulated Verilog. Name tables to print only those."""
+
+import logging
+from concurrent.futures import ProcessPoolExecutor
+from tempfile import TemporaryDirectory
+from time import process_time
+
+import numpy as np
+from common import heading, row, run, verdict
+
+import f3hw
+from f3hw.circuit.fields import decode, encode
+from f3hw.flow.devices import target_of
+from f3hw.flow.mapping import map_circuit
+from f3hw.flow.tools import scratch_folder
+from f3hw.steps.folders import read_exported
+from f3hw.studies.functions import FUNCTIONS
+from f3hw.verification import packing
+from f3hw.verification.simulator import Simulator
+
+LOGIC_ONLY = {"interface": "bare", "dsp": False, "bram": False}
+TASKS = {
+    "2sin": (1, lambda u: FUNCTIONS["2sin"].formula(100 * u[:, 0])),
+    "6iv": (6, lambda u: (FUNCTIONS["6iv"].at(u) - 2.181) / 22.233),
+    "2iv": (2, lambda u: FUNCTIONS["2iv"].at(u) / 2 + 0.5),
+    "dew point": (2, lambda u: (FUNCTIONS["dew-point"].at(u) + 40) / 90),
+}
+# RMSE and cells of HGQ2 0.2.0 with alkaid 0.8.2, tuned for each task. They are quoted, and not measured in this run.
+PEER = {
+    "2sin": [(0.0044, 285), (0.0021, 910)],
+    "6iv": [(0.00486, 422), (0.00327, 532), (0.00213, 887)],
+    "2iv": [(0.00645, 426), (0.00233, 1477)],
+    "dew point": [(0.00261, 248), (0.00118, 583)],
+}
+
+
+def table_of(function, inputs, rows=3000, seed=1):
+    u = np.random.default_rng(seed).random((rows, inputs))
+    return {**{f"u{at + 1}": column for at, column in enumerate(u.T)}, "y": function(u)}
+
+
+def simulated(folder, x):
+    exported = read_exported(folder)
+    core = exported.core
+    with scratch_folder() as scratch:
+        stimulus = packing.pack(encode(core.inputs, x), core.inputs, "bare", packing.record_bytes(core)[0])
+        words = packing.as_integers(Simulator(core, exported.sources, scratch).bulk(stimulus))
+    return decode(core.outputs, np.array([packing.unpack(word, core.outputs, "bare") for word in words]))[:, 0]
+
+
+def predicted_cells(fixed):
+    return map_circuit(fixed.circuit, target_of(fixed.hardware)).cells
+
+
+def point(case):
+    (inputs, function), budget = TASKS[case[0]], case[1]
+    ports, fresh = [f"u{at + 1}=10:0:1" for at in range(inputs)], np.random.default_rng(2).random((20_000, inputs))
+    with TemporaryDirectory() as folder:
+        began = process_time()
+        built = f3hw.build(
+            table_of(function, inputs), folder, max_rmse=budget, port=ports, verify=False, synth=False, **LOGIC_ONLY
+        )
+        seconds, placed = process_time() - began, f3hw.synth(folder, clock=200)
+        return (
+            float(np.sqrt(np.mean((simulated(folder, fresh) - function(fresh)) ** 2))),
+            placed,
+            seconds,
+            predicted_cells(built.fixed),
+        )
+
+
+def targets():
+    cases = [(name, *pair) for name, points in PEER.items() for pair in points]
+    columns = "function", "budget", "peer's cells", "RMSE", "cells", "ratio", "MHz", "CPU s", "cost model", ""
+    heading("One build for each point", *columns)
+    with ProcessPoolExecutor() as pool:
+        for (name, budget, peer), (rmse, placed, seconds, modelled) in zip(cases, pool.map(point, cases), strict=True):
+            met = rmse <= budget and 2 * placed.cells <= peer and placed.mhz >= 100 and seconds < 60
+            figures = f"{peer / placed.cells:.1f}×", round(placed.mhz), round(seconds), round(modelled)
+            row(name, budget, peer, rmse, placed.cells, *figures, verdict(met))
+
+
+if __name__ == "__main__":
+    logging.disable()
+    run(targets)

@@ -1,0 +1,1 @@
+"""The smallest circuit for an error budget."""
