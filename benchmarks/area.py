@@ -6,13 +6,15 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import numpy as np
-from common import heading, row, run, verdict
+from common import TABLES, heading, published, row, run, verdict
 
 import f3hw
 from f3hw.circuit.fields import decode, encode
 from f3hw.flow.devices import target_of
 from f3hw.flow.mapping import map_circuit
+from f3hw.flow.synthesis import HARNESS, harness, place_and_route, synthesize
 from f3hw.flow.tools import scratch_folder
+from f3hw.gateware.verilog import core_verilog
 from f3hw.steps.folders import read_exported
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.verification import packing
@@ -80,6 +82,55 @@ def targets():
             row(name, budget, peer, rmse, placed.cells, *figures, verdict(met))
 
 
+# None of these, and no published table, was used to tune the search.
+UNSEEN = {
+    "thermistor": (1, lambda u: 1 / (1 / 298.15 + np.log((0.05 + 0.9 * u[:, 0]) / (0.95 - 0.9 * u[:, 0])) / 3950)),
+    "bearing": (2, lambda u: np.arctan2(u[:, 0] - 0.5, u[:, 1] + 0.2)),
+    "vector length": (3, lambda u: np.linalg.norm(u - 0.2, axis=1)),
+    "two-link arm": (
+        4,
+        lambda u: (1 + u[:, 0]) * np.cos(2 * u[:, 1]) + (0.5 + u[:, 2]) * np.cos(2 * u[:, 1] + 2 * u[:, 3]),
+    ),
+    "Friedman": (5, lambda u: 10 * np.sin(np.pi * u[:, 0] * u[:, 1]) + 20 * (u[:, 2] - 0.5) ** 2 + u[:, 3:] @ (10, 5)),
+}
+
+
+def plain_cells(model, data, budget):
+    """The fewest cells with which rounding to the nearest keeps the budget. Packing counts them; routing adds none."""
+    lengths = (f3hw.quantize(model, data, bits=bits, rounding="nearest") for bits in range(3, 25))
+    design = f3hw.component(fixed := next(own for own in lengths if max(own.score.rmse) <= budget), **LOGIC_ONLY)
+    core, device = design.core, target_of(design.core.hardware)
+    sources = core_verilog(design, fixed.about), harness(core.top, core.input_ports, core.output_ports)
+    with scratch_folder() as folder:
+        synthesize([source.encode() for source in sources], HARNESS, device, folder)
+        return fixed.layers.bits, place_and_route(device, folder, ["--out-of-context", "--pack-only"])[0]
+
+
+def against_plain_rounding(name):
+    data = table_of(*UNSEEN[name][::-1]) if name in UNSEEN else published("data", name)
+    columns = {"target": TABLES.get(name)}
+    model = f3hw.train(data, **columns, jobs=1)
+    budget = max(1.1 * max(model.training.score.rmse), 0.002 * max(own.span for own in model.signature.outputs))
+    with TemporaryDirectory() as folder:
+        built = f3hw.build(data, folder, **columns, max_rmse=budget, jobs=1, vectors=200_000, **LOGIC_ONLY)
+    figures = max(built.fixed.score.rmse), built.synthesis.cells, predicted_cells(built.fixed)
+    return budget, *figures, *plain_cells(model, data, budget)
+
+
+def unseen():
+    title = "Against plain rounding, at 1.1× the float RMSE or 0.2% of the range. Every core was verified."
+    heading(title, "data", "budget", "RMSE", "cells", "cost model", "plain: bits", "plain: cells", "ratio")
+    names, ratios, misses = [*UNSEEN, *TABLES], [], []
+    with ProcessPoolExecutor() as pool:
+        for name, (budget, rmse, cells, modelled, bits, plain) in zip(
+            names, pool.map(against_plain_rounding, names), strict=True
+        ):
+            row(name, budget, rmse, cells, round(modelled), bits, f"{plain:,}", f"{plain / cells:.1f}×")
+            ratios.append(plain / cells)
+            misses.append(abs(modelled / cells - 1))
+    print(f"\nThe median ratio is {np.median(ratios):.1f}×, and the cost model is at most {max(misses):.0%} off.")
+
+
 if __name__ == "__main__":
     logging.disable()
-    run(targets)
+    run(targets, unseen)

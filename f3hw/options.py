@@ -8,6 +8,8 @@ from typing import Any
 from f3hw import limits
 from f3hw.errors import choose, require, require_positive, require_whole
 
+ROUNDINGS = ("curvature", "nearest", "truncate")
+
 
 def option(default: Any, kind: type, about: str, *, many: bool = False) -> Any:
     return field(default=default, metadata={"kind": kind, "about": about, "many": many})
@@ -77,7 +79,7 @@ class Training(Options):
 
     def __post_init__(self) -> None:
         if self.hidden is not None:
-            self._set("hidden", _layer_sizes(self.hidden))
+            self._set("hidden", _whole_numbers("hidden", self.hidden))
         sound = self.alpha is None or (isinstance(self.alpha, Real) and 0 <= self.alpha < float("inf"))
         require(sound, "alpha", "0 or more", self.alpha)
         require_positive("max_time", self.max_time)
@@ -89,13 +91,13 @@ class Training(Options):
         require(self.jobs != 0, "jobs", "a number of threads, or -1 for all cores", self.jobs)
 
 
-def _layer_sizes(hidden: Any) -> tuple[int, ...]:
-    listed = hidden.replace(",", " ").split() if isinstance(hidden, str) else hidden
+def _whole_numbers(name: str, given: Any) -> tuple[int, ...]:
+    listed = given.replace(",", " ").split() if isinstance(given, str) else given
     sizes = [str(size) for size in (listed if hasattr(listed, "__iter__") else [listed])]
     if sizes == ["0"]:
         return ()
     sound = all(size.isdecimal() and int(size) > 0 for size in sizes)
-    require(sound, "hidden", "positive whole numbers, such as 4,3", hidden)
+    require(sound, name, "positive whole numbers, such as 4,3", given)
     return tuple(map(int, sizes))
 
 
@@ -117,7 +119,7 @@ class Precision(Options):
             require_positive(name, getattr(self, name))
         require((self.min_accuracy or 0) <= 1, "min_accuracy", "a share, such as 0.95", self.min_accuracy)
         require(not (self.bits and self.has_budget), "bits", "left out when there is a budget", self.bits)
-        self._choose("rounding", "curvature", "nearest", "truncate")
+        self._choose("rounding", *ROUNDINGS)
         self._set("port", (self.port,) if isinstance(self.port, str) else tuple(self.port))
 
     @property
@@ -160,7 +162,14 @@ class Checks(Options):
 @dataclass(frozen=True)
 class Studying(Options):
     seeds: int | None = option(None, int, "Repeat each trial with this many seeds. [3, or 9 in an experiment]")
+    word_lengths: Any = option("4,6,8,10,12,14,16", str, "The word lengths to try.")
+    neurons: Any = option(None, str, "The neurons to try, with commas. [jk-trigonometric,jk-algebraic,d-lukasiewicz]")
     scheduler: str | None = option(None, str, "The address of a Dask scheduler. [local cores]")
 
     def __post_init__(self) -> None:
         require_whole("seeds", self.seeds, 1, 1000)
+        self._set("word_lengths", _whole_numbers("word_lengths", self.word_lengths))
+        for bits in self.word_lengths or (0,):
+            require_whole("a word length", bits, *limits.WORD_BITS)
+        if isinstance(self.neurons, str):
+            self._set("neurons", tuple(self.neurons.replace(",", " ").split()))

@@ -135,9 +135,13 @@ def _group_for(s: Floats, values: Floats, neuron: Neuron, allowed: float) -> Cur
         units = (*[Unit((0,), (0.0,), 0.0, neuron)] * count, Unit(tuple(range(count + 1)), (0.0,) * (count + 1), 0.0))
         problem = NetworkProblem(Network(1, 1, units), rows)
         problem.decay[:] = 1e-3 * allowed * len(s)
-        result = Search(problem, Stop(generations=1, error=allowed), jobs=1).run(sprint(12, 2))
-        if result.error <= allowed:
+        # Random starts suit a few neurons, and evenly spread ones suit many.
+        gain, centres = 0.3 * count, np.linspace(-2, 2, 2 * count + 1)[1::2]
+        spread = np.concatenate([np.column_stack([np.full(count, gain), -gain * centres]).ravel(), np.zeros(count + 2)])
+        raced = Search(problem, Stop(generations=1), jobs=1).run(sprint(12 if count < 12 else 2, 2)).genome
+        genome, error = min((problem.descend(start, 200) for start in (spread, raced)), key=lambda pair: pair[1])
+        if error - (problem.decay * genome**2).sum() <= allowed * len(s):
             break
-    *group, joint = problem.network(result.genome).units
+    *group, joint = problem.network(genome).units
     gains, offsets = np.array([(2 * unit.weights[0], unit.bias) for unit in group]).T
     return Curve(neuron, gains, offsets, np.array(joint.weights[1:]), 2 * joint.weights[0], joint.bias)

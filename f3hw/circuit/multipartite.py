@@ -30,7 +30,9 @@ class Form(NamedTuple):
         for left in range(self.pieces or low, 0, -1):
             own = (self.bits - above) // left
             # A lower piece is smaller, so a coarser slope does for it.
-            top = min(max(self.slope - above + self.base, _LEAF_BITS - own), self.base) if self.pieces else self.slope
+            top = (
+                min(max(self.slope - above + self.base, _LEAF_BITS - own, 0), self.base) if self.pieces else self.slope
+            )
             pieces.append((top, above, own))
             above += own
         return pieces

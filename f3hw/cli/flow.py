@@ -95,8 +95,9 @@ def predict(model: str, data: str, output: str | None = None, **options: Any) ->
     return Outcome(facts | {"outputs": prediction.columns()}, text=prediction.csv)
 
 
-@command("study", Studying, Training)
+@command("study", Studying, Columns, Training, Precision, Hardware, Reading)
 @click.argument("subject")
+@click.option("--data", metavar="PATH", help="The table, if SUBJECT is a model.")
 @output_option("The folder to write. Run again to resume.")
 def study(subject: str, output: str, **options: Any) -> Outcome:
     """Measure what quantization costs on a table, or run an experiment.

@@ -1,7 +1,7 @@
 """A feed-forward network, as a list of units."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -95,15 +95,18 @@ class Network:
             return f"{' and '.join(f'{count} {name}' for name, count in counts.items())} neurons in groups"
         return f"{'-'.join(map(str, [self.inputs, *hidden, self.outputs]))} {', '.join(names)}"
 
-    def signals(self, x: Floats) -> Floats:
-        """The value of every signal, as (signal, row)."""
+    def signals(self, x: Floats, disturb: Callable[[int, Floats, bool], Floats] = lambda _, own, __: own) -> Floats:
+        """The value of every signal, as (signal, row). `disturb(unit, values, is_sum)` may change them on the way."""
         values = np.empty((self.inputs + len(self.units), len(x)))
         values[: self.inputs] = x.T
-        for signal, unit in enumerate(self.units, self.inputs):
+        for index, unit in enumerate(self.units):
             total = np.full(len(x), unit.bias)
             for source, weight in zip(unit.sources, unit.weights, strict=True):
                 total += weight * values[source]
-            values[signal] = curves.evaluate(unit.neuron, total) if unit.neuron else total
+            total = disturb(index, total, True)
+            if unit.neuron:
+                total = disturb(index, curves.evaluate(unit.neuron, total), False)
+            values[self.inputs + index] = total
         return values
 
     def predict(self, x: Floats) -> Floats:

@@ -12,6 +12,7 @@ from f3hw.errors import InputError
 from f3hw.fuzzy.norms import Norm
 
 TABLE_GATE_BITS = 6
+_DSP_PLACES = 17
 
 
 class StandardLogic:
@@ -91,10 +92,12 @@ class AlgebraicLogic(StandardLogic):
         return rounded((value << self.bits) - value, self.places).clamp(0, self.top)
 
     def t(self, a: Wire, b: Wire) -> Wire:
-        if self.places <= 28:
+        if self.places <= _DSP_PLACES:
             return a * b >> self.places
-        half = self.places // 2  # in two halves, since the whole product would not fit a signal
-        return ((a * (b >> half) + (a * b.wrap(half) >> half)) >> self.places - half).min(self.one)
+        # In parts that fit a DSP. The product of the low parts is less than a step.
+        low = self.places - _DSP_PLACES
+        crossed = (a >> low) * b.wrap(low) + (b >> low) * a.wrap(low)
+        return ((((a >> low) * (b >> low) << low) + crossed) >> _DSP_PLACES).min(self.one)
 
     def s(self, a: Wire, b: Wire) -> Wire:
         return self.negate(self.t(self.negate(a), self.negate(b)))

@@ -112,7 +112,7 @@ class WeightGrid:
         return IntegerUnit(tuple(codes.get(source, 0) for source in sources), floor(bias), shift, total.codes)
 
 
-def _round_plainly(grid: WeightGrid, truncate: bool) -> Floats:
+def round_plainly(grid: WeightGrid, truncate: bool) -> Floats:
     parameters = grid.network.parameters
     for unit in range(len(grid.network.units)):
         grid.fix_exponent(unit, parameters)
@@ -168,9 +168,7 @@ def to_word_length(
     def rounded(mode: str) -> IntegerNetwork:
         grid, truncate = WeightGrid(network, codings, bits), mode == "truncate"
         parameters = (
-            _round_with_curvature(grid, x, network.predict(x))
-            if mode == "curvature"
-            else _round_plainly(grid, truncate)
+            _round_with_curvature(grid, x, network.predict(x)) if mode == "curvature" else round_plainly(grid, truncate)
         )
         return grid.integers(parameters, truncate, bool(signature.classes))
 

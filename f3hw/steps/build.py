@@ -1,28 +1,28 @@
 """f3hw build"""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from f3hw import progress
 from f3hw.budget.goals import Budget
-from f3hw.errors import F3hwError, InputError
+from f3hw.errors import F3hwError
 from f3hw.flow.devices import target_of
 from f3hw.flow.synthesis import Synthesis
 from f3hw.formats.cores import Core
-from f3hw.formats.datasets import dataset_for, dataset_from
+from f3hw.formats.datasets import dataset_for
 from f3hw.formats.documents import dumps, obtain
 from f3hw.formats.files import Location, require_writable
 from f3hw.formats.names import identifier
 from f3hw.formats.tables import as_table
-from f3hw.models.model import Dataset, Model
-from f3hw.options import Checks, Columns, Hardware, Options, Packaging, Precision, Reading, Training, split_options
+from f3hw.models.model import Model
+from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training, split_options
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.ports import overrides
 from f3hw.steps.export import generate
 from f3hw.steps.folders import product_names, replace_core
 from f3hw.steps.quantize import to_fixed
+from f3hw.steps.sources import is_model, model_and_rows, refuse_unused
 from f3hw.steps.synth import measure_core
 from f3hw.steps.train import keep_if_interrupted
 from f3hw.steps.verify import with_waveform
@@ -43,12 +43,6 @@ class Build:
     synthesis: Synthesis | None
 
 
-def _is_model(source: Any) -> bool:
-    if isinstance(source, str | os.PathLike):
-        return Path(source).suffix.lower() == ".json"
-    return isinstance(getattr(source, "model_", source), Model | FixedModel)
-
-
 def build(
     source: Any, directory: Location, *, data: Any = None, verify: bool = True, synth: bool = True, **options: Any
 ) -> Build:
@@ -61,26 +55,23 @@ def build(
     folder = Path(directory)
     target_of(hardware)
     model: Model | None = None
-    rows: Dataset | None
-    if _is_model(source):
-        start = obtain(source, "f3hw-model", "f3hw-fixed")
-        _refuse_unused(columns, training, *([precision] if isinstance(start, FixedModel) else []))
-        rows = None if data is None else dataset_for(as_table(data, reading), start.signature)
-        model, fixed = (None, start) if isinstance(start, FixedModel) else (start, None)
+    start = obtain(source, "f3hw-model", "f3hw-fixed") if is_model(source) else None
+    if isinstance(start, FixedModel):
+        refuse_unused(columns, training, precision)
+        fixed, rows = start, None if data is None else dataset_for(as_table(data, reading), start.signature)
     else:
-        if data is not None:
-            raise InputError("--data goes with a model file, and the source is a table already")
-        rows, fixed = dataset_from(as_table(source, reading), columns), None
+        model, rows = model_and_rows(start or source, data, reading, columns)
+        # Mistakes in the options show now, and not after the training.
         overrides(rows.signature, precision)
         Budget.of(precision, rows, None)
-        top = identifier(packaging.name or Path(rows.source).stem)
-        require_writable(folder, ["model.json", *product_names(top)])
-        model = train_model(rows, training)
-        keep_if_interrupted(model, folder / "model.interrupted.json")
-    if fixed is None:
-        if model is None or rows is None:
-            raise InputError("a float model needs rows to be quantized on. Pass its table with --data")
-        model, fixed = to_fixed(model, rows, precision, hardware, None if _is_model(source) else training)
+        require_writable(folder, product_names(identifier(packaging.name or Path(rows.source).stem)))
+        if model:
+            refuse_unused(training)
+        else:
+            require_writable(folder, ["model.json"])
+            model = train_model(rows, training)
+            keep_if_interrupted(model, folder / "model.interrupted.json")
+        model, fixed = to_fixed(model, rows, precision, hardware, None if start else training)
     exported, files = generate(fixed, packaging, hardware)
     files = ({"model.json": dumps(model)} if model else {}) | files
     try:
@@ -94,8 +85,3 @@ def build(
         files["report.html"] = build_report(model, fixed, rows, exported.core, verification, synthesis)
     replace_core(folder, files)
     return Build(folder, tuple(files), model, fixed, exported.core, verification, synthesis)
-
-
-def _refuse_unused(*groups: Options) -> None:
-    for name in (name for group in groups for name in group.given() if name != "jobs"):
-        raise InputError(f"--{name.replace('_', '-')} has no effect: the source is a model, past that step")

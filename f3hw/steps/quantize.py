@@ -5,14 +5,13 @@ from typing import Any
 
 from f3hw.budget.quantizer import meet_budget
 from f3hw.flow.devices import target_of
-from f3hw.formats.datasets import dataset_for
 from f3hw.formats.documents import obtain, save
 from f3hw.formats.files import Location, require_writable
-from f3hw.formats.tables import as_table
 from f3hw.models.model import Dataset, Model
 from f3hw.options import Hardware, Precision, Reading, Training, split_options
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.quantizer import quantize_model
+from f3hw.steps.sources import rows_for
 
 
 def to_fixed(
@@ -24,14 +23,14 @@ def to_fixed(
     return meet_budget(model, data, precision, hardware, training)
 
 
-def quantize(model: Model | Location, data: Any, output: Location | None = None, **options: Any) -> FixedModel:
+def quantize(model: Model | Location, data: Any = None, output: Location | None = None, **options: Any) -> FixedModel:
     """Turn a float model into a circuit. The options are those of `Reading`, `Precision` and `Hardware`."""
     reading, precision, hardware = split_options(options, Reading, Precision, Hardware)
     target_of(hardware)
     if output is not None:
         require_writable(Path(output).parent, [Path(output).name])
     trained = obtain(model, "f3hw-model")
-    _, fixed = to_fixed(trained, dataset_for(as_table(data, reading), trained.signature), precision, hardware)
+    _, fixed = to_fixed(trained, rows_for(trained, data, reading), precision, hardware)
     if output is not None:
         save(fixed, output)
     return fixed

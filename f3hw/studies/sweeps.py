@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import joblib
 
 from f3hw import __version__, progress
 from f3hw.errors import ToolError
@@ -62,7 +63,7 @@ class Sweep:
     def run(self, trial: Callable[..., Any], cases: Sequence[tuple], given: tuple = ()) -> list[Any]:
         """`trial(*given, *case)` for each case. Its result must be plain JSON, and is kept as soon as it is there."""
         require_writable(self.folder, ["study.html"])
-        identity = hashlib.sha256(pickle.dumps((__version__, trial.__name__, given))).hexdigest()[:16]
+        identity = joblib.hash((__version__, trial.__name__, given))
         journal = self.folder / ".f3hw-trials" / identity
         paths = [journal / f"{hashlib.sha256(repr(case).encode()).hexdigest()[:16]}.json" for case in cases]
         if due := {path: case for path, case in zip(paths, cases, strict=True) if not path.exists()}:

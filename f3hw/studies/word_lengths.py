@@ -1,0 +1,164 @@
+"""What quantization costs: error against word length, its sources, and the front of error against cells."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from f3hw.budget.quantizer import meet_budget
+from f3hw.errors import BudgetError
+from f3hw.flow.devices import target_of
+from f3hw.flow.mapping import map_circuit
+from f3hw.models.model import Dataset, Model
+from f3hw.models.scores import Score
+from f3hw.options import ROUNDINGS, Hardware, Precision, Studying, Training
+from f3hw.quantization.error_sources import error_sources
+from f3hw.quantization.fixed import FixedModel
+from f3hw.quantization.quantizer import quantize_model
+from f3hw.studies.figures import COLOURS, encoded, figure, logarithmic
+from f3hw.studies.pages import Section
+from f3hw.studies.sweeps import Row, Study, Sweep
+from f3hw.training.datasets import train_model
+
+_NEURONS = ("jk-trigonometric", "jk-algebraic", "d-lukasiewicz")
+_BUDGETS = (1.1, 1.5, 2.2, 4, 8)  # times the float model's RMSE
+_EFFORT = 0.2
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A table to train on, or a given model and the rows to score it on."""
+
+    data: Dataset
+    model: Model | None
+    training: Training
+    precision: Precision
+    hardware: Hardware
+
+    def trained(self, **changes: Any) -> Model:
+        return self.model or train_model(self.data, replace(self.training, jobs=1, **changes))
+
+    def point(self, fixed: FixedModel) -> Row:
+        cells = map_circuit(fixed.circuit, target_of(replace(self.hardware, dsp=False, bram=False))).cells
+        return {"mse": _error(fixed.score), "float_mse": _error(fixed.float_score), "cells": round(cells)}
+
+
+def _error(score: Score | None) -> float:
+    """The MSE, or the share of wrong classes."""
+    return (
+        np.nan if score is None else float(np.mean(np.square(score.rmse)) if score.rmse else 1 - (score.accuracy or 0))
+    )
+
+
+def _hidden(subject: Subject) -> list[int]:
+    return [len(layer) for layer in subject.trained().network.layers[:-1]]
+
+
+def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Sequence[int]) -> tuple[list[Row], ...]:
+    model, errors, sources = subject.trained(neuron=neuron, seed=seed), [], []
+    scale = 1 if model.signature.classes else float(np.mean([v.span**2 for v in model.signature.outputs]))
+    for bits in word_lengths:
+        case = {"neuron": neuron, "seed": seed, "bits": bits}
+        for rounding in ROUNDINGS:
+            precision = replace(subject.precision, bits=bits, rounding=rounding)
+            fixed = quantize_model(model, subject.data, precision, subject.hardware)
+            errors.append(case | {"rounding": rounding} | subject.point(fixed))
+        for source, (measured, predicted) in error_sources(model, subject.data, subject.precision, bits).items():
+            sources.append(case | {"source": source, "measured": scale * measured, "predicted": scale * predicted})
+    return errors, sources
+
+
+def _at_budget(subject: Subject, factor: float) -> Row | None:
+    model = subject.trained()
+    score, spans = model.score(subject.data), [variable.span for variable in model.signature.outputs]
+    budget = (
+        factor * max(*score.rmse, 1e-3 * max(spans)) if score.rmse else max((score.accuracy or 0) - 0.01 * factor, 0.01)
+    )
+    option: dict[str, Any] = {"max_rmse" if score.rmse else "min_accuracy": budget}
+    precision = replace(subject.precision, effort=_EFFORT * subject.precision.effort, **option)
+    try:
+        hardware, training = (
+            replace(subject.hardware, dsp=False, bram=False),
+            None if subject.model else subject.training,
+        )
+        return {"budget": budget} | subject.point(meet_budget(model, subject.data, precision, hardware, training)[1])
+    except BudgetError:
+        return None
+
+
+def _medians(rows: Iterable[Row], column: str, **where: Any) -> tuple[list[int], list[float]]:
+    chosen = [row for row in rows if where.items() <= row.items()]
+    lengths = sorted({row["bits"] for row in chosen})
+    return lengths, [float(np.median([row[column] for row in chosen if row["bits"] == bits])) for bits in lengths]
+
+
+def _by_neuron(neurons: Sequence[str], label: str, draw: Callable[[Any, str], None]) -> bytes:
+    columns = min(len(neurons), 3)
+    with figure(-(-len(neurons) // columns), columns, (3.6, 3.2), sharey=True) as (whole, plots):
+        for axes, neuron in zip(plots, neurons, strict=False):
+            draw(axes, neuron)
+            axes.set(title=neuron, xlabel="bits")
+            logarithmic(axes, "y")
+        plots[0].set_ylabel(label)
+        plots[0].legend()
+        return encoded(whole)
+
+
+def _sections(
+    neurons: Sequence[str], label: str, errors: list[Row], sources: list[Row], front: list[Row]
+) -> list[Section]:
+    def draw_errors(axes: Any, neuron: str) -> None:
+        for rounding in ROUNDINGS:
+            axes.plot(*_medians(errors, "mse", neuron=neuron, rounding=rounding), "o-", markersize=3, label=rounding)
+        axes.plot(*_medians(errors, "float_mse", neuron=neuron), ":", color=COLOURS[-1], label="float")
+
+    def draw_sources(axes: Any, neuron: str) -> None:
+        for source, colour in zip(dict.fromkeys(row["source"] for row in sources), COLOURS, strict=False):
+            axes.plot(*_medians(sources, "measured", neuron=neuron, source=source), "o", color=colour, label=source)
+            axes.plot(*_medians(sources, "predicted", neuron=neuron, source=source), color=colour, linewidth=0.8)
+
+    with figure(size=(7, 3.8)) as (whole, (axes,)):
+        for neuron in neurons:
+            points = (_medians(errors, column, neuron=neuron, rounding="curvature")[1] for column in ("cells", "mse"))
+            axes.plot(*points, "o-", markersize=3, label=f"{neuron}, by word length")
+        axes.plot(
+            [row["cells"] for row in front], [row["mse"] for row in front], "ks-", markersize=4, label="by budget"
+        )
+        axes.set(xlabel="cells, estimated", ylabel=label)
+        logarithmic(axes, "xy")
+        axes.legend()
+        picture = encoded(whole)
+    theory = (
+        "Rounding to the nearest, one source at a time. Dots are measured, and lines are what noise theory predicts."
+    )
+    return [
+        Section("Error against word length", "Medians over the seeds.", [_by_neuron(neurons, label, draw_errors)]),
+        Section("Where the error comes from", theory, [_by_neuron(neurons, "added MSE", draw_sources)]),
+        Section("Error against cells", "Cells are the cost model's, without DSPs and block RAM.", [picture]),
+    ]
+
+
+def study_word_lengths(subject: Subject, studying: Studying, sweep: Sweep) -> Study:
+    if subject.model:
+        neurons, seeds, sized = [subject.model.describe()], range(1), subject
+    else:
+        neurons = list(studying.neurons or ([subject.training.neuron] if subject.training.neuron else _NEURONS))
+        seeds = range(subject.training.seed, subject.training.seed + (studying.seeds or 3))
+        (hidden,) = sweep.run(_hidden, [()], (subject,))
+        sized = replace(subject, training=replace(subject.training, hidden=hidden))
+    cases = [(neuron, seed, studying.word_lengths) for neuron in neurons for seed in seeds]
+    trials = sweep.run(_at_word_lengths, cases, (sized,))
+    errors, sources = ([row for trial in trials for row in trial[part]] for part in (0, 1))
+    front = [row for row in sweep.run(_at_budget, [(factor,) for factor in _BUDGETS], (subject,)) if row]
+    label, findings = "share of wrong classes" if subject.data.signature.classes else "MSE", []
+    for neuron in neurons:
+        exact, needs = _medians(errors, "float_mse", neuron=neuron)[1][0], []
+        for rounding in ROUNDINGS:
+            pairs = zip(*_medians(errors, "mse", neuron=neuron, rounding=rounding), strict=True)
+            needs.append(f"{next((bits for bits, mse in pairs if mse <= 1.21 * exact), 'more')} ({rounding})")
+        findings.append((neuron, f"float {label} {exact:.3g}; bits to stay within 1.21× of it: {', '.join(needs)}"))
+    findings += [("By budget", f"{label} {row['mse']:.3g} in about {row['cells']:,} cells") for row in front]
+    sections = _sections(neurons, label, errors, sources, front)
+    title = f"What quantization costs on {subject.data.source}"
+    return sweep.publish(title, findings, sections, word_lengths=errors, sources=sources, front=front)
