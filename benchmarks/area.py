@@ -14,10 +14,10 @@ from f3hw.flow.devices import target_of
 from f3hw.flow.mapping import map_circuit
 from f3hw.flow.synthesis import HARNESS, harness, place_and_route, synthesize
 from f3hw.flow.tools import scratch_folder
+from f3hw.formats import packing
 from f3hw.gateware.verilog import core_verilog
 from f3hw.steps.folders import read_exported
 from f3hw.studies.functions import FUNCTIONS
-from f3hw.verification import packing
 from f3hw.verification.simulator import Simulator
 
 LOGIC_ONLY = {"interface": "bare", "dsp": False, "bram": False}

@@ -24,7 +24,9 @@ _HOMES = {
     "steps.study": ["study"],
     "steps.flipflops": ["simulate_flipflop", "plot_flipflop", "export_flipflop"],
     "quantization.flipflops": ["quantize_flipflop"],
-    "gateware.cores": ["component"],
+    "gateware.components": ["component"],
+    "steps.reload": ["reload"],
+    "boards.client": ["BoardClient"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = list(_HOME_OF)

@@ -146,14 +146,25 @@ class Hardware(Options):
 class Packaging(Options):
     name: str | None = option(None, str, "The Verilog module's name. [from the data file]")
     interface: str = option("axis", str, "axis for AXI4-Stream, or bare for a free-running pipeline.")
+    arch: str | None = option(None, str, "parallel, or folded onto a few multipliers. [parallel]")
+    lanes: int | None = option(None, int, "A folded core's multipliers. [4]")
+    reload: bool = option(False, bool, "Give a folded core an AXI4-Lite port that loads new weights.")
 
     def __post_init__(self) -> None:
         self._choose("interface", "axis", "bare")
+        self._choose("arch", "parallel", "folded")
+        require_whole("lanes", self.lanes, 1, 256)
+        if self.lanes or self.reload:
+            require(self.arch != "parallel", "arch", "folded, to have lanes or to reload", self.arch)
+            self._set("arch", "folded")
+        require(self.arch != "folded" or self.interface == "axis", "a folded core's interface", "axis", self.interface)
 
 
 @dataclass(frozen=True)
 class Checks(Options):
     vectors: int | None = option(None, int, "Random vectors to simulate. [every code up to 22 bits, or a million]")
+    netlist: bool = option(False, bool, "Simulate the synthesized netlist too. Only for an iCE40.")
+    formal: bool = option(False, bool, "Prove the rules of the stream.")
 
     def __post_init__(self) -> None:
         require_whole("vectors", self.vectors, 1, 50_000_000)

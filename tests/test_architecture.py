@@ -20,6 +20,7 @@ LEVELS = [
     ["budget"],
     ["gateware"],
     ["verification"],
+    ["boards"],
     ["studies"],
     ["steps"],
     ["cli", "__main__"],

@@ -9,6 +9,8 @@ from f3hw.cli.parts import Outcome, command, output_option
 from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Studying, Training
 from f3hw.studies import summary
 
+_board = click.option("--board", help="icebreaker or ulx3s: wrap the core in a UART, and write a bitstream.")
+
 
 def fixed_facts(fixed: Any) -> dict[str, Any]:
     names = ("about", "budget", "score", "float_score", "inputs", "outputs", "notes")
@@ -19,15 +21,16 @@ def fixed_facts(fixed: Any) -> dict[str, Any]:
 @click.argument("source")
 @output_option("The folder to write.")
 @click.option("--data", metavar="PATH", help="The table, if SOURCE is a model.")
+@_board
 @click.option("--verify/--no-verify", default=True, help="Simulate the Verilog. [yes]")
 @click.option("--synth/--no-synth", default=True, help="Synthesize, place and route. [yes]")
 def build(source: str, output: str, **options: Any) -> Outcome:
     """Run every step, from a table or a model to a verified core."""
     done = f3hw.build(source, output, **options)
     facts = fixed_facts(done.fixed) | {
-        name: getattr(done, name) for name in ("core", "verification", "synthesis", "folder", "files")
+        name: getattr(done, name) for name in ("core", "verification", "synthesis", "bitstream", "folder", "files")
     }
-    lines = summary.build_lines(done.fixed, done.core, done.verification, done.synthesis)
+    lines = summary.build_lines(done.fixed, done.core, done.verification, done.synthesis, done.bitstream)
     return Outcome(facts, [*lines, ("Files", f"{done.folder}/: {', '.join(done.files)}")])
 
 
@@ -76,16 +79,32 @@ def verify(folder: str, **options: Any) -> Outcome:
 
 @command("synth", Hardware)
 @click.argument("folder")
+@_board
 def synth(folder: str, **options: Any) -> Outcome:
     """Synthesize, place and route a folder's core."""
-    synthesis = f3hw.synth(folder, **options)
-    return Outcome(vars(synthesis), summary.synthesis_lines(synthesis))
+    done = f3hw.synth(folder, **options)
+    if "board" in options:
+        return Outcome(vars(done), summary.synthesis_lines(done.synthesis) + summary.bitstream_lines(done))
+    return Outcome(vars(done), summary.synthesis_lines(done))
+
+
+@command("reload", Reading)
+@click.argument("folder")
+@click.argument("model")
+@click.argument("data", required=False)
+@output_option("The register image to write.")
+def reload(folder: str, model: str, output: str, data: str | None = None, **options: Any) -> Outcome:
+    """Write the register image that loads a retrained model into a folder's core."""
+    image = f3hw.reload(folder, model, data, output, **options)
+    facts, files = {"writes": len(image.writes), "files": image.files}, ", ".join(map(str, image.files))
+    return Outcome(fixed_facts(image.fixed) | facts, [*summary.fixed_lines(image.fixed), ("Files", files)])
 
 
 @command("predict", Reading)
 @click.argument("model")
 @click.argument("data")
 @output_option("The CSV file to write. [standard output]", required=False)
+@click.option("--serial", metavar="PORT", help="Run on the board at this port, such as /dev/ttyUSB1.")
 def predict(model: str, data: str, output: str | None = None, **options: Any) -> Outcome:
     """Run a float or a fixed-point model on a table."""
     prediction = f3hw.predict(model, data, output, **options)
@@ -108,4 +127,4 @@ def study(subject: str, output: str, **options: Any) -> Outcome:
     return Outcome(vars(done), [*done.findings, ("Files", f"{done.folder}/: {', '.join(done.files)}")])
 
 
-COMMANDS = (build, train, quantize, export, verify, synth, predict, study)
+COMMANDS = (build, train, quantize, export, verify, synth, reload, predict, study)

@@ -49,6 +49,7 @@ class Device:
 DEVICES = {
     device.name: device
     for device in (
+        Device("ecp5-12k", ECP5, "--12k", 12144, 28, 32, 1.0, 100),
         Device("ecp5-25k", ECP5, "--25k", 24288, 28, 56, 1.0, 100),
         Device("ecp5-45k", ECP5, "--45k", 43848, 72, 108, 1.0, 100),
         Device("ecp5-85k", ECP5, "--85k", 83640, 156, 208, 1.0, 100),

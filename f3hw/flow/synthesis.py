@@ -53,8 +53,8 @@ def synthesize(
         flags = f"{dsp} {'' if device.rams else '-nobram'} -top {top}"
         with progress.task("Synthesizing with yosys"):
             run_yosys(f"{reading}synth_{device.family.name} {flags}\n{then}\nwrite_json netlist.json\n", folder)
-        cells = json.loads((folder / "netlist.json").read_bytes())["modules"][top]["cells"].values()
-        types = Counter(cell["type"] for cell in cells)
+        modules = json.loads((folder / "netlist.json").read_bytes())["modules"].values()
+        types = Counter(cell["type"] for module in modules for cell in module["cells"].values())
         counts = [
             sum(n for kind, n in types.items() if kind.startswith(start)) for start in device.family.netlist_types
         ]

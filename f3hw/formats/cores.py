@@ -39,6 +39,8 @@ class Core:
     outputs: tuple[PlacedField, ...]
     classes: tuple[str, ...] = ()
     hardware: Hardware = Hardware()
+    lanes: int = 0  # a folded core's multipliers
+    address_bits: int = 0  # of the AXI4-Lite port that loads its weights
 
     def __post_init__(self) -> None:
         # These names reach tool scripts and paths.
@@ -51,6 +53,9 @@ class Core:
     def _bus(self, fields: Sequence[PlacedField]) -> int:
         return sum(slot_width(field, self.interface) for field in fields)
 
+    def _loading(self, ports: dict[str, int]) -> dict[str, int]:
+        return {f"s_axil_{name}": width for name, width in ports.items() if self.address_bits}
+
     @property
     def input_ports(self) -> dict[str, int]:
         """The width of each input but the clock."""
@@ -59,11 +64,16 @@ class Core:
         if self.interface == "bare":
             return {"x": self._bus(self.inputs)}
         handshake = dict.fromkeys(("rst", "s_axis_tvalid", "s_axis_tlast", "m_axis_tready"), 1)
-        return handshake | {"s_axis_tdata": self._bus(self.inputs)}
+        addresses = dict.fromkeys(("awaddr", "araddr"), self.address_bits)
+        strobes = dict.fromkeys(("awvalid", "wvalid", "bready", "arvalid", "rready"), 1)
+        loading = self._loading(addresses | strobes | {"wdata": 32, "wstrb": 4})
+        return handshake | {"s_axis_tdata": self._bus(self.inputs)} | loading
 
     @property
     def output_ports(self) -> dict[str, int]:
         if self.interface != "axis":
             return {"y" if self.interface == "bare" else "q": self._bus(self.outputs)}
         handshake = dict.fromkeys(("s_axis_tready", "m_axis_tvalid", "m_axis_tlast"), 1)
-        return handshake | {"m_axis_tdata": self._bus(self.outputs)}
+        strobes = dict.fromkeys(("awready", "wready", "bvalid", "arready", "rvalid"), 1)
+        loading = self._loading(strobes | {"bresp": 2, "rresp": 2, "rdata": 32})
+        return handshake | {"m_axis_tdata": self._bus(self.outputs)} | loading

@@ -1,7 +1,6 @@
 """A fixed-point model as an Amaranth component, behind each of its interfaces."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
@@ -12,9 +11,8 @@ from f3hw.circuit.fields import Field
 from f3hw.flow.devices import target_of
 from f3hw.flow.mapping import map_circuit
 from f3hw.formats.cores import Core, Interface, PlacedField, place, slot_width
-from f3hw.formats.names import identifier
 from f3hw.gateware.datapath import Datapath, resized, shape_of
-from f3hw.options import Hardware, Packaging, split_options
+from f3hw.options import Hardware
 from f3hw.quantization.fixed import FixedModel
 
 
@@ -31,11 +29,19 @@ class CoreComponent(wiring.Component):
     """The ports are those of the exported Verilog. `core` describes them, as core.json does."""
 
     def __init__(
-        self, fixed: FixedModel, interface: Interface, hardware: Hardware, latency: int, interval: int = 1
+        self,
+        fixed: FixedModel,
+        interface: Interface,
+        hardware: Hardware,
+        latency: int,
+        interval: int = 1,
+        **folding: Any,
     ) -> None:
         fields = place(fixed.inputs, interface), place(fixed.outputs, interface)
         sources = (f"{fixed.name}.v",)
-        self.core = Core(fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware)
+        self.core = Core(
+            fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware, **folding
+        )
         self.latency, self.interval = latency, interval
         inputs = {name: In(width) for name, width in self.core.input_ports.items() if name != "rst"}
         super().__init__(inputs | {name: Out(width) for name, width in self.core.output_ports.items()})
@@ -98,11 +104,3 @@ class FlipFlopCore(_Unrolled):
             m.d.sync += state.eq(following)
         m.d.comb += self.q.eq(state)
         return m
-
-
-def component(fixed: FixedModel, **options: Any) -> CoreComponent:
-    """A fixed-point model as an Amaranth component. The options are those of `Packaging` and `Hardware`."""
-    packaging, hardware = split_options(options, Packaging, Hardware)
-    named = replace(fixed, name=identifier(packaging.name or fixed.name))
-    kind = FlipFlopCore if fixed.circuit.states else BareCore if packaging.interface == "bare" else StreamCore
-    return kind(named, hardware.over(fixed.hardware))

@@ -34,6 +34,7 @@ _PROTOCOLS = {
     "bare": ["A free-running pipeline from x to y."],
     "flipflop": ["q takes its next state at each clock while en is high. rst is synchronous, and makes q 0."],
 }
+_LOADING = ["s_axil is AXI4-Lite. Replay the writes from f3hw reload on it: the last switches weights between samples."]
 
 
 def to_verilog(component: Any, top: str, ports: Sequence[Any], has_reset: bool) -> str:
@@ -66,6 +67,7 @@ def header(core: Core, about: str) -> str:
         f"Module {core.top}, written by f3hw: {quoted(about)}",
         "",
         *_PROTOCOLS[core.interface],
+        *_LOADING * bool(core.address_bits),
         f"Latency: {core.latency} clocks. Interval between samples: {core.interval}.",
     ]
     for title, bus, fields in zip(("Inputs", "Outputs"), buses, (core.inputs, core.outputs), strict=True):

@@ -1,6 +1,8 @@
 """The fixed-point model: a circuit, and what its codes mean."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import astuple, dataclass, field
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,9 +50,19 @@ class FixedModel:
         """Output codes for input codes, both as (sample, field). The hardware gives exactly these."""
         return run(self.circuit, codes)
 
-    def predict(self, x: ArrayLike) -> Floats:
-        """Outputs as (row, output), in the user's units. Inputs round to their nearest code."""
+    def encode(self, x: ArrayLike) -> Ints:
+        """The nearest input codes for (row, input) values in the user's units."""
         x = np.asarray(x, dtype=float)
         require(x.shape[1:] == (len(self.inputs),), "the shape of x", f"(rows, {len(self.inputs)})", x.shape)
         require(not np.isnan(x).any(), "every input", "a number", np.nan)
-        return decode(self.outputs, self.run(encode(self.inputs, x)))
+        return encode(self.inputs, x)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Outputs as (row, output), in the user's units. Inputs round to their nearest code."""
+        return decode(self.outputs, self.run(self.encode(x)))
+
+    @property
+    def fingerprint(self) -> int:
+        """32 bits that tell this model's function from another's."""
+        circuit, ports = self.circuit, [astuple(field) for field in (*self.inputs, *self.outputs)]
+        return crc32(json.dumps([ports, circuit.nodes, circuit.tables, circuit.outputs]).encode())

@@ -12,6 +12,11 @@ from f3hw.fuzzy.neurons import Neuron
 from f3hw.quantization.neurons import apply_neuron
 
 
+def most_shift(signal_bits: int) -> int:
+    """With finer weights than this, the largest signal would move a sum by a small fraction of a step."""
+    return signal_bits + 6
+
+
 @dataclass(frozen=True)
 class IntegerUnit:
     """clamp((Σ weight × source + bias) >> shift), and then its layer's neuron, if there is one."""
@@ -43,6 +48,12 @@ class IntegerNetwork:
             sound &= all(len(unit.weights) == len(layer.sources) for unit in layer.units)
             require(sound, "a layer's sources", "earlier signals, with one weight each", layer.sources)
             signals += len(layer.units)
+
+    @property
+    def shape(self) -> tuple:
+        """All that new weights cannot change."""
+        layers = [(own.sources, own.neuron, [unit.limits for unit in own.units]) for own in self.layers]
+        return self.bits, self.lifts, layers
 
     def lower(self, inputs: Sequence[Interval]) -> Circuit:
         builder = Builder(inputs)

@@ -26,5 +26,5 @@ def apply_neuron(code: Wire, neuron: Neuron, bits: int) -> Wire:
         logic = logic_for(code.builder, neuron.flipflop.norm, bits)
         return logic.decode(neuron.flipflop.held_in(logic, logic.encode(code), logic.constant(neuron.q)))
     (first, last), (low, high) = spans(neuron, bits)
-    curve = tabulate(code, lambda x: (neuron(first + (last - first) * x / top) - low) / (high - low) * top)
+    curve = tabulate(code, lambda x: (neuron(first + (last - first) * x / top) - low) / (high - low) * top, top)
     return curve.clamp(0, top)

@@ -14,12 +14,11 @@ from f3hw.models.interface import Rows
 from f3hw.models.model import Dataset, Model
 from f3hw.models.network import Network
 from f3hw.numerics.linalg import inverse_root
-from f3hw.quantization.layers import IntegerLayer, IntegerNetwork, IntegerUnit
+from f3hw.quantization.layers import IntegerLayer, IntegerNetwork, IntegerUnit, most_shift
 from f3hw.quantization.neurons import spans
 from f3hw.training.network_problem import NetworkProblem
 
 _CALIBRATION_ROWS = 2000
-_MOST_SHIFT = 31
 _TRUST = 10.0  # damps the corrections, more so the coarser the grid
 
 
@@ -43,11 +42,13 @@ class Codings(NamedTuple):
     lifts: tuple[int, ...]
 
 
-def choose_codings(model: Model, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int) -> Codings:
+def choose_codings(
+    model: Model, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int, lifts: tuple[int, ...] = ()
+) -> Codings:
     network, signature = model.network, model.signature
     pairs = list(zip(inputs, signature.inputs, strict=True))
     used_bits = [min(max(variable.span / field.scale, 1), field.codes.size) for field, variable in pairs]
-    lifts = tuple(max(0, round(log2(2**bits / used))) for used in used_bits)
+    lifts = lifts or tuple(max(0, round(log2(2**bits / used))) for used in used_bits)
     signals = [
         Coding((field.zero - v.low) / v.span, field.scale / v.span / 2**lift, field.codes)
         for (field, v), lift in zip(pairs, lifts, strict=True)
@@ -78,6 +79,8 @@ class WeightGrid:
         self.network, self.codings, self.bits, self.top = network, codings, bits, 2 ** (bits - 1) - 1
         self.starts, self.shifts = network.starts, [0] * len(network.units)
         self.steps = np.ones(self.starts[-1])
+        lifted = [own.codes.width + lift for own, lift in zip(codings.signals, codings.lifts, strict=False)]
+        self.most_shift = most_shift(max(bits, *lifted))
 
     def places(self, unit: int) -> range:
         return range(self.starts[unit], self.starts[unit + 1] - 1)
@@ -86,7 +89,7 @@ class WeightGrid:
         sources = [self.codings.signals[source].step for source in self.network.units[unit].sources]
         per_code = np.array(sources) / self.codings.sums[unit].step
         largest = np.abs(parameters[self.places(unit)] * per_code).max(initial=1e-30)
-        self.shifts[unit] = min(floor(log2((self.top + 0.49) / largest)), _MOST_SHIFT)
+        self.shifts[unit] = min(floor(log2((self.top + 0.49) / largest)), self.most_shift)
         self.steps[self.places(unit)] = 2.0 ** -self.shifts[unit] / per_code
 
     def snap(self, place: int, weight: float, truncate: bool = False) -> float:
@@ -158,12 +161,18 @@ def _round_with_curvature(grid: WeightGrid, x: Floats, y: Floats) -> Floats:
 
 
 def to_word_length(
-    model: Model, data: Dataset, inputs: Sequence[Field], outputs: Sequence[Field], bits: int, rounding: str
+    model: Model,
+    data: Dataset,
+    inputs: Sequence[Field],
+    outputs: Sequence[Field],
+    bits: int,
+    rounding: str,
+    lifts: tuple[int, ...] = (),
 ) -> IntegerNetwork:
     network, signature = model.network, model.signature
     rows = data.sample(max(_CALIBRATION_ROWS, 4 * network.starts[-1])).x
     x = signature.unit_inputs(decode(inputs, encode(inputs, rows)))
-    codings = choose_codings(model, x, inputs, outputs, bits)
+    codings = choose_codings(model, x, inputs, outputs, bits, lifts)
 
     def rounded(mode: str) -> IntegerNetwork:
         grid, truncate = WeightGrid(network, codings, bits), mode == "truncate"

@@ -1,12 +1,14 @@
 """f3hw build"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from f3hw import progress
+from f3hw.boards.bitstream import Bitstream, make_bitstream
+from f3hw.boards.catalogue import board_named
 from f3hw.budget.goals import Budget
-from f3hw.errors import F3hwError
+from f3hw.errors import F3hwError, require
 from f3hw.flow.devices import target_of
 from f3hw.flow.synthesis import Synthesis
 from f3hw.formats.cores import Core
@@ -20,16 +22,16 @@ from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Readin
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.ports import overrides
 from f3hw.steps.export import generate
-from f3hw.steps.folders import product_names, replace_core
+from f3hw.steps.folders import keeping_waveform, product_names, replace_core
 from f3hw.steps.quantize import to_fixed
 from f3hw.steps.sources import is_model, model_and_rows, refuse_unused
 from f3hw.steps.synth import measure_core
 from f3hw.steps.train import keep_if_interrupted
-from f3hw.steps.verify import with_waveform
 from f3hw.studies.report import build_report
 from f3hw.training.datasets import train_model
-from f3hw.verification.checks import Verification, check
-from f3hw.verification.simulation import Mismatch
+from f3hw.verification.checks import Verification, check, codes_of, require_possible
+
+_FOLDED_BITS = 12
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,18 @@ class Build:
     core: Core
     verification: Verification | None
     synthesis: Synthesis | None
+    bitstream: Bitstream | None
 
 
 def build(
-    source: Any, directory: Location, *, data: Any = None, verify: bool = True, synth: bool = True, **options: Any
+    source: Any,
+    directory: Location,
+    *,
+    data: Any = None,
+    board: str | None = None,
+    verify: bool = True,
+    synth: bool = True,
+    **options: Any,
 ) -> Build:
     """Every step, from a table or a model to a folder. Takes the options of all steps.
 
@@ -53,7 +63,10 @@ def build(
     groups = Reading, Columns, Training, Precision, Packaging, Hardware, Checks
     reading, columns, training, precision, packaging, hardware, checks = split_options(options, *groups)
     folder = Path(directory)
-    target_of(hardware)
+    chosen_board = board_named(board, packaging.interface) if board else None
+    require(synth or not board, "synth", "on, to make a bitstream", synth)
+    require(verify or not (checks.netlist or checks.formal), "verify", "on, for --netlist or --formal", verify)
+    target_of(hardware := chosen_board.fitted(hardware) if chosen_board else hardware)
     model: Model | None = None
     start = obtain(source, "f3hw-model", "f3hw-fixed") if is_model(source) else None
     if isinstance(start, FixedModel):
@@ -61,7 +74,11 @@ def build(
         fixed, rows = start, None if data is None else dataset_for(as_table(data, reading), start.signature)
     else:
         model, rows = model_and_rows(start or source, data, reading, columns)
+        if packaging.arch == "folded":
+            require(not precision.has_budget, "arch", "parallel under a budget; a folded core takes --bits", "folded")
+            precision = replace(precision, bits=precision.bits or _FOLDED_BITS)
         # Mistakes in the options show now, and not after the training.
+        require_possible(checks, packaging.interface, hardware)
         overrides(rows.signature, precision)
         Budget.of(precision, rows, None)
         require_writable(folder, product_names(identifier(packaging.name or Path(rows.source).stem)))
@@ -74,14 +91,21 @@ def build(
         model, fixed = to_fixed(model, rows, precision, hardware, None if start else training)
     exported, files = generate(fixed, packaging, hardware)
     files = ({"model.json": dumps(model)} if model else {}) | files
-    try:
-        verification = check(exported, None if rows is None else rows.x, checks) if verify else None
-        synthesis = measure_core(exported.core, exported.sources, hardware) if synth else None
-    except F3hwError as error:
-        # The model took the longest, and the Verilog is the evidence, so both are kept.
-        replace_core(folder, files)
-        raise (with_waveform(error, folder) if isinstance(error, Mismatch) else error) from None
+    x, synthesis, bitstream = None if rows is None else rows.x, None, None
+    with keeping_waveform(folder):
+        try:
+            verification = check(exported, x, checks) if verify else None
+            if chosen_board:
+                placed = exported.core.hardware
+                bitstream, more = make_bitstream(exported, chosen_board, placed, codes_of(exported, x), checks.vectors)
+                files, synthesis = files | more, bitstream.synthesis
+            elif synth:
+                synthesis = measure_core(exported.core, exported.sources, hardware)
+        except F3hwError:
+            # The model took the longest, and the Verilog is the evidence, so both are kept.
+            replace_core(folder, files)
+            raise
     with progress.task("Writing the report"):
-        files["report.html"] = build_report(model, fixed, rows, exported.core, verification, synthesis)
+        files["report.html"] = build_report(model, fixed, rows, exported.core, verification, synthesis, bitstream)
     replace_core(folder, files)
-    return Build(folder, tuple(files), model, fixed, exported.core, verification, synthesis)
+    return Build(folder, tuple(files), model, fixed, exported.core, verification, synthesis, bitstream)

@@ -1,14 +1,14 @@
 """A core's folder: what is in it, and replacing it as a whole."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from f3hw.errors import InputError
+from f3hw.errors import InputError, VerificationError
 from f3hw.formats.cores import Core, place
 from f3hw.formats.documents import load
-from f3hw.formats.files import Location, read_bytes, write_files
-from f3hw.verification.checks import Exported
+from f3hw.formats.files import Location, read_bytes, write_file, write_files
+from f3hw.verification.simulation import Exported, Mismatch
 
 WAVEFORM = "mismatch.vcd"
 
@@ -27,9 +27,25 @@ def read_exported(directory: Location) -> Exported:
     return Exported(core, fixed, sources)
 
 
+def board_names(top: str) -> list[str]:
+    return [f"{top}_board.{suffix}" for suffix in ("v", "pcf", "lpf", "bin", "bit")]
+
+
 def product_names(top: str) -> list[str]:
     """The files that belong to one core, and that a new core in the same folder makes stale."""
-    return ["fixed.json", "core.json", "report.html", WAVEFORM, f"{top}.v"]
+    sources = [top + ending for ending in (".v", "_tb.v", "_model.c", "_model.h")]
+    return ["fixed.json", "core.json", "report.html", WAVEFORM, *sources, *board_names(top)]
+
+
+@contextmanager
+def keeping_waveform(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Mismatch as mismatch:
+        if not mismatch.waveform:
+            raise
+        write_file(folder / WAVEFORM, mismatch.waveform)
+        raise VerificationError(f"{mismatch}. The waveform is in {folder / WAVEFORM}") from None
 
 
 def replace_core(folder: Path, files: Mapping[str, str | bytes]) -> None:

@@ -1,11 +1,13 @@
 """f3hw predict"""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from f3hw.arrays import Floats
+from f3hw.boards.client import BoardClient
 from f3hw.formats.csv_text import csv_text
 from f3hw.formats.datasets import inputs_for
 from f3hw.formats.documents import obtain
@@ -33,13 +35,17 @@ class Prediction:
         return csv_text(self.columns())
 
 
-def predict(model: Any, data: Any, output: Location | None = None, **options: Any) -> Prediction:
-    """Run a float or a fixed-point model on a table, and write a CSV file if `output` is given."""
+def predict(model: Any, data: Any, output: Location | None = None, *, serial: Any = None, **options: Any) -> Prediction:
+    """Run a float or a fixed-point model on a table, and write a CSV file if `output` is given.
+
+    With `serial`, the board at that port computes the fixed-point model.
+    """
     chosen = obtain(model, "f3hw-model", "f3hw-fixed")
     signature = chosen.signature
     x, notes = inputs_for(as_table(data, *split_options(options, Reading)), signature)
     complete, values = ~np.isnan(x).any(axis=1), np.full((len(x), len(signature.outputs)), np.nan)
-    values[complete] = chosen.predict(x[complete])
+    with BoardClient(chosen, serial) if serial else nullcontext(chosen) as runner:
+        values[complete] = runner.predict(x[complete])
     prediction = Prediction(tuple(v.name for v in signature.outputs), values, signature.classes, tuple(notes))
     if output is not None:
         write_file(output, prediction.csv())

@@ -3,21 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from f3hw.errors import VerificationError
 from f3hw.formats.datasets import inputs_for
-from f3hw.formats.files import Location, write_file
+from f3hw.formats.files import Location
 from f3hw.formats.tables import as_table
 from f3hw.options import Checks, Reading, split_options
-from f3hw.steps.folders import WAVEFORM, read_exported
+from f3hw.steps.folders import keeping_waveform, read_exported
 from f3hw.verification.checks import Verification, check
-from f3hw.verification.simulation import Mismatch
-
-
-def with_waveform(mismatch: Mismatch, folder: Path) -> VerificationError:
-    if not mismatch.waveform:
-        return VerificationError(str(mismatch))
-    write_file(folder / WAVEFORM, mismatch.waveform)
-    return VerificationError(f"{mismatch}. The waveform is in {folder / WAVEFORM}")
 
 
 def verify(directory: Location, data: Any = None, **options: Any) -> Verification:
@@ -28,7 +19,5 @@ def verify(directory: Location, data: Any = None, **options: Any) -> Verificatio
     checks, reading = split_options(options, Checks, Reading)
     exported = read_exported(directory)
     x = None if data is None else inputs_for(as_table(data, reading), exported.fixed.signature)[0]
-    try:
+    with keeping_waveform(Path(directory)):
         return check(exported, x, checks)
-    except Mismatch as mismatch:
-        raise with_waveform(mismatch, Path(directory)) from None

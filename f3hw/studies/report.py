@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from f3hw.boards.bitstream import Bitstream
 from f3hw.flow.synthesis import Synthesis
 from f3hw.formats.cores import Core
 from f3hw.models.model import Dataset, Model, Record
@@ -100,6 +101,7 @@ def build_report(
     core: Core,
     verification: Verification | None,
     synthesis: Synthesis | None,
+    bitstream: Bitstream | None,
 ) -> str:
     sections, outputs = [], range(min(len(fixed.outputs), _PLOTTED_OUTPUTS))
     if fixed.signature.classes and fixed.score:
@@ -116,5 +118,7 @@ def build_report(
         text = dict(summary.model_lines(model))["Training"].capitalize() + "."
         sections.append(Section("Training", text, [_training_picture(model.training)]))
     sections += [_ports(core), *([_resources(synthesis)] if synthesis else [])]
-    facts = [line for line in summary.build_lines(fixed, core, verification, synthesis) if line[0] != "Input"]
+    facts = [
+        line for line in summary.build_lines(fixed, core, verification, synthesis, bitstream) if line[0] != "Input"
+    ]
     return page(core.top, facts, sections)

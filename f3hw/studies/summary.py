@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from f3hw.boards.bitstream import Bitstream
     from f3hw.circuit.fields import Field
     from f3hw.flow.synthesis import Synthesis
     from f3hw.formats.cores import Core
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from f3hw.models.scores import Score
     from f3hw.quantization.fixed import FixedModel
     from f3hw.verification.checks import Verification
+    from f3hw.verification.simulation import Simulation
 
 Lines = list[tuple[str, str]]
 _STOPPED = {
@@ -86,15 +88,37 @@ def fixed_lines(fixed: FixedModel) -> Lines:
 
 def core_lines(core: Core) -> Lines:
     rate = "one sample a clock" if core.interval == 1 else f"one sample every {core.interval} clocks"
-    return [("Core", f"{core.top}, {core.interface}, latency {_count(core.latency, 'clock')}, {rate}")]
+    folding = f", folded onto {_count(core.lanes, 'lane')}" * bool(core.lanes) + ", reloadable" * bool(
+        core.address_bits
+    )
+    return [("Core", f"{core.top}, {core.interface}{folding}, latency {_count(core.latency, 'clock')}, {rate}")]
+
+
+def _simulation_lines(label: str, run: Simulation | None) -> Lines:
+    if run is None:
+        return []
+    return [
+        (label, f"{run.vectors:,} vectors ({run.coverage}) and {_count(run.bench_tests, 'cocotb test')}, no mismatch")
+    ]
 
 
 def verification_lines(verification: Verification | None) -> Lines:
     if verification is None:
         return [("Verified", "no, skipped")]
-    rtl = verification.rtl
-    bench = _count(rtl.bench_tests, "cocotb test")
-    return [("Verified", f"{rtl.vectors:,} vectors ({rtl.coverage}) and {bench}, no mismatch")]
+    lines = _simulation_lines("Verified", verification.rtl) + _simulation_lines("Netlist", verification.netlist)
+    if proof := verification.proof:
+        lines.append(
+            ("Proved", f"{len(proof.rules)} stream rules by induction, with a cover of {proof.cover_clocks} clocks")
+        )
+    return lines
+
+
+def bitstream_lines(bitstream: Bitstream | None) -> Lines:
+    if bitstream is None:
+        return []
+    netlist = _simulation_lines("Netlist", bitstream.netlist) or [("Netlist", "not simulated: an ECP5's cannot be")]
+    pins = f"{bitstream.rows_through_pins} rows passed through its simulated UART"
+    return [*netlist, ("Board", f"{bitstream.board}: {bitstream.file}; {pins}")]
 
 
 def synthesis_lines(synthesis: Synthesis | None) -> Lines:
@@ -106,6 +130,12 @@ def synthesis_lines(synthesis: Synthesis | None) -> Lines:
     return [("Device", f"{synthesis.device}: {', '.join(used)}{speed}"), *(("Note", note) for note in synthesis.notes)]
 
 
-def build_lines(fixed: FixedModel, core: Core, verification: Verification | None, synthesis: Synthesis | None) -> Lines:
+def build_lines(
+    fixed: FixedModel,
+    core: Core,
+    verification: Verification | None,
+    synthesis: Synthesis | None,
+    bitstream: Bitstream | None,
+) -> Lines:
     lines = fixed_lines(fixed) + core_lines(core) + verification_lines(verification) + synthesis_lines(synthesis)
-    return sorted(lines, key=lambda line: line[0] == "Note")
+    return sorted(lines + bitstream_lines(bitstream), key=lambda line: line[0] == "Note")

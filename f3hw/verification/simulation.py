@@ -13,15 +13,16 @@ from f3hw.circuit.interpreter import run
 from f3hw.circuit.stimulus import clocked_vectors, stream_vectors, with_reset_and_enable
 from f3hw.errors import VerificationError
 from f3hw.flow.tools import scratch_folder
+from f3hw.formats import packing
 from f3hw.formats.cores import Core
 from f3hw.quantization.fixed import FixedModel
-from f3hw.verification import packing
 from f3hw.verification.simulator import Simulator
 
 BENCHES = {"axis": "f3hw.verification.bench_stream"} | dict.fromkeys(
     ("bare", "flipflop"), "f3hw.verification.bench_clocked"
 )
 _BENCH_CLOCKS = 300
+_MOST_CLOCKS = 20_000_000  # of a folded core's bulk run
 
 
 class Mismatch(VerificationError):
@@ -33,6 +34,13 @@ class Mismatch(VerificationError):
 
 
 @dataclass(frozen=True)
+class Exported:
+    core: Core
+    fixed: FixedModel
+    sources: tuple[bytes, ...]
+
+
+@dataclass(frozen=True)
 class Simulation:
     vectors: int
     coverage: str
@@ -41,36 +49,45 @@ class Simulation:
 
 
 @dataclass(frozen=True)
-class _Vectors:
+class Vectors:
     core: Core
+    coverage: str
     codes: Ints
     results: Ints
     stimulus: np.ndarray
     expected: np.ndarray
 
     @classmethod
-    def of(cls, core: Core, fixed: FixedModel, codes: Ints) -> "_Vectors":
-        sizes = packing.record_bytes(core)
+    def choose(cls, exported: Exported, data: Ints | None, count: int | None) -> "Vectors":
+        core, fixed, sizes = exported.core, exported.fixed, packing.record_bytes(exported.core)
         if core.interface == "flipflop":
+            codes, coverage = clocked_vectors(fixed.circuit, count)
             results = run(with_reset_and_enable(fixed.circuit), codes)
             stimulus = codes.astype("<u4", order="C").view(np.uint8)
         else:
+            affordable = _MOST_CLOCKS // core.interval if core.interval > 1 else None
+            codes, coverage = stream_vectors(fixed.circuit.inputs, data, count or affordable)
             # Junk in the padding shows that the core ignores it.
             junk = np.arange(len(codes))[:, None] << [field.width for field in core.inputs]
             results, stimulus = (fixed.run(codes), packing.pack(codes + junk, core.inputs, core.interface, sizes[0]))
-        return cls(core, codes, results, stimulus, packing.pack(results, core.outputs, core.interface, sizes[1]))
+        return cls(
+            core, coverage, codes, results, stimulus, packing.pack(results, core.outputs, core.interface, sizes[1])
+        )
+
+    def words(self, chosen: Ints | slice) -> tuple[list[int], list[int]]:
+        """The values of the input bus and of the output bus."""
+        return packing.as_integers(self.stimulus[chosen]), packing.as_integers(self.expected[chosen])
 
     def scenario(self) -> dict:
         core, count = self.core, max(_BENCH_CLOCKS // self.core.interval, 4)
-        chosen = np.arange(min(count, len(self.codes)))
         if core.interface == "flipflop":
-            stimulus: list = [dict(zip(core.input_ports, row, strict=True)) for row in self.codes[chosen].tolist()]
+            stimulus: list = [dict(zip(core.input_ports, row, strict=True)) for row in self.codes[:count].tolist()]
+            _, expected = self.words(slice(count))
         else:
-            chosen = np.random.default_rng(0).integers(len(self.codes), size=count)
-            words = packing.as_integers(self.stimulus[chosen])
+            words, expected = self.words(np.random.default_rng(0).integers(len(self.codes), size=count))
             stimulus = [{"x": word} for word in words] if core.interface == "bare" else words
         timing = {"latency": core.latency, "interval": core.interval, "output": next(iter(core.output_ports))}
-        return {"stimulus": stimulus, "expected": packing.as_integers(self.expected[chosen]), **timing}
+        return {"stimulus": stimulus, "expected": expected, **timing}
 
     def lead_up_to(self, index: int) -> np.ndarray:
         """Enough stimulus to show one vector's failure: a flip-flop's since its last reset."""
@@ -94,19 +111,11 @@ def _describe(fields: Sequence[Field], codes: Sequence[int] | Ints) -> str:
 
 
 def simulate(
-    core: Core,
-    fixed: FixedModel,
-    sources: Sequence[bytes],
-    data: Ints | None = None,
-    count: int | None = None,
-    flags: Sequence[str] = (),
+    exported: Exported, data: Ints | None = None, count: int | None = None, flags: Sequence[str] = ()
 ) -> Simulation:
     """The bulk run, then the cocotb bench. `count` replaces the default number of random vectors."""
-    if core.interface == "flipflop":
-        codes, coverage = clocked_vectors(fixed.circuit, count)
-    else:
-        codes, coverage = stream_vectors(fixed.circuit.inputs, data, count)
-    tests = _Vectors.of(core, fixed, codes)
+    tests = Vectors.choose(exported, data, count)
+    core, sources, codes = exported.core, exported.sources, tests.codes
     with scratch_folder() as folder, scratch_folder() as second_folder:
         simulator = Simulator(core, sources, folder, flags=flags)
         with progress.task(f"Simulating {len(codes):,} vectors"):
@@ -126,4 +135,4 @@ def simulate(
             with suppress(VerificationError):
                 traced.bench(BENCHES[core.interface], tests.scenario())
             raise Mismatch(str(error), traced.waveform.read_bytes() if traced.waveform.exists() else b"") from None
-    return Simulation(len(codes), coverage, passed, f"Verilator {simulator.version}")
+    return Simulation(len(codes), tests.coverage, passed, f"Verilator {simulator.version}")

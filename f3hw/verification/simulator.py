@@ -19,8 +19,8 @@ from f3hw.flow.tools import failure, run_tool
 from f3hw.flow.verilator import find_verilator
 from f3hw.formats.cores import Core
 from f3hw.formats.files import cache_folder
+from f3hw.formats.packing import record_bytes
 from f3hw.formats.templates import render
-from f3hw.verification.packing import record_bytes
 
 
 class Simulator:

@@ -1,11 +1,13 @@
 import json
 import re
+import subprocess
 
 import pytest
 
 import f3hw
 from f3hw.errors import VerificationError
-from f3hw.verification import simulation
+from f3hw.steps.folders import read_exported
+from f3hw.verification import formal, netlists, simulation
 
 
 @pytest.fixture
@@ -49,3 +51,55 @@ def test_a_false_latency_fails(folder):
     (folder / "core.json").write_text(json.dumps(core | {"latency": core["latency"] + 1}))
     with pytest.raises(VerificationError, match="the latency is"):
         f3hw.verify(folder)
+
+
+@pytest.mark.parametrize("options", [{}, {"lanes": 2}, {"reload": True}])
+def test_the_stream_rules_are_proved(fixed, options, tmp_path):
+    core = f3hw.export(fixed, tmp_path, **options)
+    assert formal.prove(read_exported(tmp_path)).cover_clocks == core.latency + 3
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "rule"),
+    [
+        (r"= m_axis_tready \|", "= 1'b1 |", "room"),
+        (r"assign m_axis_tvalid = ", "assign m_axis_tvalid = m_axis_tready & ", "whether or not tready"),
+        (r"assign m_axis_tdata = ", "assign m_axis_tdata = s_axis_tvalid ^ ", "holds under a stall"),
+        (r"assign m_axis_tlast = ", "assign m_axis_tlast = ~", "tlast"),
+    ],
+)
+def test_the_proof_fails_on_a_broken_handshake(folder, cli, pattern, replacement, rule):
+    edit(folder / "ripple.v", pattern, replacement)
+    assert re.search(f"the proof fails.*{rule}.*mismatch.vcd", cli("verify", folder, "--formal", fails=True))
+
+
+def test_the_netlist_check_fails_on_a_corrupted_rom(model, table, tmp_path):
+    f3hw.export(f3hw.quantize(model, table, bits=8), tmp_path, device="ice40-up5k")
+    exported = read_exported(tmp_path)
+    cells, netlist = netlists.netlist_of(exported)
+    corrupted, count = re.subn(
+        rb"(INIT_.\(256'[hb]x*)([0-9a-f])", lambda m: m[1] + b"%x" % (int(m[2], 16) ^ 1), netlist, count=1
+    )
+    assert count == 1 and b"SB_RAM40_4K" in netlist
+    with pytest.raises(VerificationError, match=r"in the synthesized netlist, .* vectors differ"):
+        netlists.simulate_netlist(exported, [cells, corrupted], None, None)
+
+
+def test_an_ecp5_netlist_is_refused_with_the_reason(folder, cli):
+    assert "ECP5 netlist cannot be simulated" in cli("verify", folder, "--netlist", fails=True)
+
+
+@pytest.mark.parametrize("options", [{}, {"interface": "bare"}, {"reload": True}, None])
+def test_the_portable_bench_passes_and_catches_a_wrong_result(fixed, options, tmp_path, program):
+    top = f3hw.export(
+        f3hw.quantize_flipflop("jk-algebraic") if options is None else fixed, tmp_path, **options or {}
+    ).top
+
+    def simulate():
+        subprocess.run([program("iverilog"), "-g2005", f"{top}_tb.v", f"{top}.v"], cwd=tmp_path, check=True)
+        done = subprocess.run([program("vvp"), "-N", "a.out"], cwd=tmp_path, capture_output=True, text=True)
+        return done.returncode, re.findall("PASS|FAIL: 1 of", done.stdout)
+
+    assert simulate() == (0, ["PASS"])
+    edit(tmp_path / f"{top}_tb.v", r"expected\[99\] = ", "expected[99] = ~")
+    assert simulate() == (1, ["FAIL: 1 of"])

@@ -1,0 +1,1 @@
+"""Bitstreams for development boards, and the client that talks to them."""
