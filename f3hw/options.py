@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from f3hw import limits
-from f3hw.errors import choose, require, require_positive, require_whole
+from f3hw.errors import InputError, choose, require, require_positive, require_whole
 
 ROUNDINGS = ("curvature", "nearest", "truncate")
 
@@ -68,7 +68,12 @@ class Training(Options):
     q: float | None = option(None, float, "The neuron's held state Q. [its default]")
     p: float | None = option(None, float, "The parameter of its norm. [its default]")
     learn_neuron: bool = option(False, bool, "Learn Q and p as well.")
-    algorithm: Any = option("auto", str, "auto, bmam, bma, 3bma-qn, bea, pbga, ga, lm, ...")
+    rules: int | None = option(None, int, "Learn this many Mamdani rules, in place of a network.")
+    norm: str | None = option(None, str, "Their AND: standard, algebraic, hamacher or trigonometric. [algebraic]")
+    repair: str | None = option(None, str, "Of their corners: reduce, merge or swap. [the algorithm's]")
+    sets: Any = option(None, str, "Or derive a Sugeno system with this many sets an input, or 'auto'.")
+    rbf: int | None = option(None, int, "Or fit this many Gaussian RBF units.")
+    algorithm: Any = option("auto", str, "auto, bmam, bma, mbma, ibma, 3bma-qn, bea, pbga, ga, lm, ...")
     alpha: float | None = option(None, float, "Weight decay; 0 turns it off. [chosen from the data]")
     max_time: float | None = option(None, float, "Search for this many seconds.")
     generations: int | None = option(None, int, "Stop after this many generations.")
@@ -77,9 +82,21 @@ class Training(Options):
     seed: int = option(0, int, "Seeds the search and the choice of held-out rows.")
     jobs: int | None = option(None, int, "Threads. The result does not depend on them. [all cores]")
 
+    def _require_one_kind_of_model(self) -> None:
+        kinds = [("hidden", "neuron", "q", "p", "learn_neuron"), ("rules", "norm", "repair"), ("sets",), ("rbf",)]
+        given = [own for names in kinds if (own := [name for name in names if name in self.given()])]
+        if len(given) > 1:
+            raise InputError(f"{given[0][0]} and {given[1][0]} belong to different kinds of model. Leave one out")
+        require(bool(self.rules) or not (self.norm or self.repair), "rules", "given, with norm or repair", self.rules)
+
     def __post_init__(self) -> None:
         if self.hidden is not None:
             self._set("hidden", _whole_numbers("hidden", self.hidden))
+        require_whole("rules", self.rules, 1, limits.RULES)
+        require_whole("rbf", self.rbf, 1, limits.RULES)
+        require(str(self.sets) in ("None", "auto", *map(str, range(2, 33))), "sets", "2 to 32, or 'auto'", self.sets)
+        self._choose("repair", "reduce", "merge", "swap")
+        self._require_one_kind_of_model()
         sound = self.alpha is None or (isinstance(self.alpha, Real) and 0 <= self.alpha < float("inf"))
         require(sound, "alpha", "0 or more", self.alpha)
         require_positive("max_time", self.max_time)
@@ -99,6 +116,21 @@ def _whole_numbers(name: str, given: Any) -> tuple[int, ...]:
     sound = all(size.isdecimal() and int(size) > 0 for size in sizes)
     require(sound, name, "positive whole numbers, such as 4,3", given)
     return tuple(map(int, sizes))
+
+
+@dataclass(frozen=True)
+class Tuning(Options):
+    vary: str = option("weights", str, "weights of the rules, or sets for their peaks.")
+    drop: bool = option(False, bool, "Remove the rules whose weight collapses.")
+    generations: int | None = option(None, int, "Stop after this many generations.")
+    max_time: float | None = option(None, float, "Search for this many seconds.")
+    seed: int = option(0, int, "Seeds the search.")
+
+    def __post_init__(self) -> None:
+        self._choose("vary", "weights", "sets")
+        require_whole("generations", self.generations, 1)
+        require_positive("max_time", self.max_time)
+        require_whole("seed", self.seed, 0)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ LEVELS = [
     ["arrays", "errors", "limits", "options", "progress"],
     ["numerics"],
     ["fuzzy"],
-    ["circuit"],
+    ["circuit", "rules"],
     ["models"],
     ["formats"],
     ["training"],

@@ -118,7 +118,7 @@ class Seeker:
                 one.adopt(networks.with_neurons(one.graph, self._setting.x, freedom.neuron, 0.004 * self._allowance))
                 ones = np.ones(len(freedom.inputs))
                 network = networks.Unrolled.of(one.graph).network.rescaled((-ones, 2 * ones), self._to_model)
-                model = replace(model, network=network)
+                model = replace(model, function=network)
             one.improve(effort / 2)
             found.append(Found(model, one.best))
         for rom in roms(self.model.predict, self.brief, freedom.inputs, freedom.outputs):

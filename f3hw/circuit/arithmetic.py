@@ -72,6 +72,17 @@ def rounded(wire: Wire, places: int) -> Wire:
     return ((wire >> places - 1) + 1) >> 1 if places > 0 else wire << -places
 
 
+def quotient(numerator: Wire, divisor: Wire, bits: int) -> Wire:
+    """⌊numerator / divisor⌋ of values that are not negative, one bit at a time. Past `bits`, it is all ones."""
+    result, remainder, room = numerator.builder.wire(0), numerator >> bits, divisor.interval.width
+    fits, remainder = remainder.less(divisor), remainder.wrap(room)
+    for place in range(bits - 1, -1, -1):
+        remainder = (remainder << 1) + (numerator >> place).wrap(1)
+        fails = (remainder - divisor).less(0)
+        remainder, result = fails.select(remainder, remainder - divisor).wrap(room), (result << 1) + (1 - fails)
+    return fits.select(result, (1 << bits) - 1)
+
+
 def square_root(wire: Wire) -> Wire:
     """⌊√wire⌋, one bit at a time."""
     root = remainder = wire.builder.wire(0)

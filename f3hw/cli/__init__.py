@@ -8,7 +8,7 @@ import traceback
 import click
 
 from f3hw import __version__, progress
-from f3hw.cli import flipflops, flow
+from f3hw.cli import flipflops, flow, rules
 from f3hw.errors import F3hwError
 
 
@@ -18,7 +18,7 @@ def commands() -> None:
     """From data to small, verified FPGA circuits. Start with: f3hw build data.csv -o out"""
 
 
-for _command in (*flow.COMMANDS, flipflops.group):
+for _command in (*flow.COMMANDS, *rules.COMMANDS, flipflops.group):
     commands.add_command(_command)
 
 

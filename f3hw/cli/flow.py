@@ -36,12 +36,15 @@ def build(source: str, output: str, **options: Any) -> Outcome:
 
 @command("train", Columns, Training, Reading)
 @click.argument("data")
-@output_option("The model file to write.")
+@output_option("The model file to write: .json, or .fis for rules.")
 def train(data: str, output: str, **options: Any) -> Outcome:
     """Train a model on a table."""
     model = f3hw.train(data, output, **options)
     record = {name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")}
-    lines = [*summary.model_lines(model), *(("Note", note) for note in model.training.notes), ("File", output)]
+    said = (
+        [("Rule", text) for text in f3hw.show_rules(model)] if model.has_rules and len(model.rules.rules) <= 12 else []
+    )
+    lines = [*summary.model_lines(model), *said, *(("Note", note) for note in model.training.notes), ("File", output)]
     return Outcome({"about": model.describe(), **record, "file": output}, lines)
 
 

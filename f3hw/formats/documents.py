@@ -49,13 +49,28 @@ def _layout(value: Any, indent: str) -> str:
     return "{\n" + ",\n".join(members) + f"\n{indent}}}"
 
 
+def is_fis(path: Location) -> bool:
+    return Path(path).suffix.lower() == ".fis"
+
+
 def save(document: Any, path: Location) -> None:
-    """Write a float or a fixed-point model."""
-    write_file(path, dumps(document))
+    """Write a float or a fixed-point model. A rule base may go to a .fis file."""
+    if is_fis(path):
+        from f3hw.formats.fis_writing import fis_text
+
+        return write_file(path, fis_text(obtain(document, "f3hw-model").rules, Path(path).stem))
+    write_file(path, dumps(obtain(document, *_KINDS)))
 
 
 def load(path: Location, *kinds: str) -> Any:
-    """Read a float or a fixed-point model, or a core.json. `kinds` limits which."""
+    """Read a float or a fixed-point model, a .fis file or a core.json. `kinds` limits which."""
+    if is_fis(path):
+        from f3hw.formats.fis_reading import read_fis
+        from f3hw.models.written import as_model
+
+        require("f3hw-model" in (kinds or _KINDS), "the model", "a fixed-point one, from `f3hw quantize`", str(path))
+        return as_model(read_fis(Path(path)))
+
     from pydantic import ValidationError
 
     try:

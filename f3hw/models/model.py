@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats, Ints, Mask
-from f3hw.errors import require
+from f3hw.errors import InputError, require
 from f3hw.models.network import Network
 from f3hw.models.scores import Score
+from f3hw.rules.base import RuleBase
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Signature:
     table_width: int = 0
     named: bool = True  # whether the names came from a header
 
+    @property
+    def scores(self) -> tuple[Variable, ...]:
+        """What a model computes: the outputs, or a score for each class."""
+        return tuple(Variable(label, 0.0, 1.0) for label in self.classes) or self.outputs
+
     def unit_inputs(self, x: Floats) -> Floats:
         """Inputs as a network sees them: each range mapped to [0, 1]."""
         return _to_unit(self.inputs, x)
@@ -72,6 +79,7 @@ class Dataset:
     y: Floats = field(repr=False)
     source: str = "data"
     notes: tuple[str, ...] = ()
+    is_grid: bool = False  # of a model's own outputs
 
     @classmethod
     def of(cls, x: Floats, y: Floats, names: Sequence[str] = (), classes: tuple[str, ...] = ()) -> "Dataset":
@@ -108,7 +116,7 @@ class Fold:
 
     keys: tuple[int, int]
     rows: tuple[int, ...]  # counted from 0 among the complete rows
-    network: Network | None = None  # in cross-validation, the one trained without these rows
+    function: Network | RuleBase | None = None  # in cross-validation, the one trained without these rows
 
     def holds(self, keys: Ints) -> Mask:
         return (self.keys[0] <= keys) & (keys < self.keys[1])
@@ -132,26 +140,59 @@ class Record:
 
 @dataclass(frozen=True)
 class Model:
+    """A network sees each range as [0, 1], and a rule base works in the user's units."""
+
     signature: Signature
-    network: Network
+    function: Network | RuleBase
     training: Record | None = None
 
     def __post_init__(self) -> None:
-        wanted = len(self.signature.inputs), len(self.signature.classes or self.signature.outputs)
+        wanted = len(self.signature.inputs), len(self.signature.scores)
         folds = self.training.folds if self.training else ()
-        for network in (self.network, *(fold.network for fold in folds if fold.network)):
-            ends = network.inputs, network.outputs
-            require(ends == wanted, "the number of the network's inputs and outputs", str(wanted), ends)
+        for own in (self.function, *(fold.function for fold in folds if fold.function)):
+            ends = (own.inputs, own.outputs) if isinstance(own, Network) else (len(own.inputs), len(own.outputs))
+            require(ends == wanted, "the number of the model's inputs and outputs", str(wanted), ends)
 
-    def outputs_in_unit(self, x: Floats) -> Floats:
-        return self.network.predict(self.signature.unit_inputs(np.asarray(x, dtype=float)))
+    @property
+    def has_rules(self) -> bool:
+        return isinstance(self.function, RuleBase)
 
-    def predict(self, x: Floats) -> Floats:
+    @property
+    def network(self) -> Network:
+        if isinstance(self.function, RuleBase):
+            raise InputError("this needs a network, and the model is a rule base")
+        return self.function
+
+    @property
+    def rules(self) -> RuleBase:
+        if isinstance(self.function, Network):
+            raise InputError("this needs a rule base, and the model is a network")
+        return self.function
+
+    def _checked(self, x: ArrayLike) -> Floats:
+        x, count = np.asarray(x, dtype=float), len(self.signature.inputs)
+        require(x.shape[1:] == (count,), "the shape of x", f"(rows, {count})", x.shape)
+        require(bool(np.isfinite(x).all()), "every input", "a finite number", np.nan)
+        return x
+
+    def _infer(self, x: ArrayLike) -> Floats:
+        from f3hw.rules.inference import infer  # loads numba, which a network does not need
+
+        return infer(self.rules, self._checked(x))
+
+    def outputs_in_unit(self, x: ArrayLike) -> Floats:
+        if self.has_rules:
+            return _to_unit(self.signature.scores, self._infer(x))
+        return self.network.predict(self.signature.unit_inputs(self._checked(x)))
+
+    def predict(self, x: ArrayLike) -> Floats:
         """Outputs as (row, output), in the user's units."""
+        if self.has_rules and not self.signature.classes:
+            return self._infer(x)
         return self.signature.from_unit(self.outputs_in_unit(x))
 
     def describe(self) -> str:
-        return self.network.describe()
+        return self.function.describe()
 
     @property
     def interrupted(self) -> bool:
@@ -160,14 +201,14 @@ class Model:
     def with_record(self, **changes: Any) -> "Model":
         return replace(self, training=self.training and replace(self.training, **changes))
 
-    def with_fold_networks(self, networks: Sequence[Network]) -> "Model":
-        if not (networks and self.training):
+    def with_fold_functions(self, functions: Sequence[Network | RuleBase]) -> "Model":
+        if not (functions and self.training):
             return self
-        pairs = zip(self.training.folds, networks, strict=False)
-        return self.with_record(folds=tuple(replace(fold, network=network) for fold, network in pairs))
+        pairs = zip(self.training.folds, functions, strict=False)
+        return self.with_record(folds=tuple(replace(fold, function=own) for fold, own in pairs))
 
     def _held_out(self, data: Dataset) -> list[tuple[Fold, Mask]]:
-        if not self.training or not self.training.folds:
+        if data.is_grid or not self.training or not self.training.folds:
             return []
         keys = data.keys(self.training.seed)
         masks = [(fold, fold.holds(keys)) for fold in self.training.folds]
@@ -176,14 +217,16 @@ class Model:
     def trials(self, data: Dataset) -> list[tuple["Model", Dataset, Dataset]]:
         """For each fold: a model, the rows that it may see, and the rows that it is scored on."""
         return [
-            (Model(self.signature, fold.network) if fold.network else self, data[~unseen], data[unseen])
+            (Model(self.signature, fold.function) if fold.function else self, data[~unseen], data[unseen])
             for fold, unseen in self._held_out(data)
         ] or [(self, data, data)]
 
     def basis(self, data: Dataset) -> str:
         """What a score from `trials` is measured on."""
         folds = self._held_out(data)
-        return "training rows" if not folds else "cross-validation" if folds[0][0].network else "held-out rows"
+        if data.is_grid:
+            return "grid points, from the float system"
+        return "training rows" if not folds else "cross-validation" if folds[0][0].function else "held-out rows"
 
     def score(self, data: Dataset) -> Score:
         trials = self.trials(data)

@@ -1,14 +1,17 @@
 """Where the error of plain rounding comes from: each source alone, measured, beside what noise theory predicts."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 
 import numpy as np
 
 from f3hw.arrays import Floats
+from f3hw.circuit.fields import decode, encode
 from f3hw.models.interface import Rows
 from f3hw.models.model import Dataset, Model
 from f3hw.options import Precision
 from f3hw.quantization import ports
+from f3hw.quantization.quantizer import at_word_length
 from f3hw.quantization.word_length import Coding, WeightGrid, choose_codings, round_plainly
 from f3hw.training.network_problem import NetworkProblem
 
@@ -58,3 +61,18 @@ def error_sources(model: Model, data: Dataset, precision: Precision, bits: int) 
         "output": (outputs_with(range(hidden, len(network.units))), from_sums[hidden:].sum()),
     }
     return {name: (float(np.mean((own - exact) ** 2)), float(theory)) for name, (own, theory) in sources.items()}
+
+
+def rule_error_sources(model: Model, data: Dataset, precision: Precision, bits: int) -> dict[str, tuple[float, float]]:
+    """As `error_sources`, for the ports of a rule base. Its inference, which no such theory covers, is the rest."""
+    fixed, x = at_word_length(model, data, replace(precision, bits=bits)), data.sample(2000).x
+    exact, rounded_x = model.outputs_in_unit(x), decode(fixed.inputs, encode(fixed.inputs, x))
+    nudged = [model.outputs_in_unit(x + 1e-3 * step) for step in np.diag([field.scale for field in fixed.inputs])]
+    from_inputs = float(np.mean((model.outputs_in_unit(rounded_x) - exact) ** 2))
+    sources = {"inputs": (from_inputs, sum(float(np.mean((1e3 * (own - exact)) ** 2)) / 12 for own in nudged))}
+    if not model.signature.classes:
+        spans, values = np.array([own.span for own in model.signature.outputs]), model.predict(rounded_x)
+        nearest, steps = decode(fixed.outputs, encode(fixed.outputs, values)), [field.scale for field in fixed.outputs]
+        sources["output"] = float(np.mean(((nearest - values) / spans) ** 2)), float(np.mean((steps / spans) ** 2) / 12)
+        sources["inference"] = float(np.mean(((fixed.predict(x) - nearest) / spans) ** 2)), np.nan
+    return sources

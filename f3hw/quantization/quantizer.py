@@ -3,26 +3,38 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from f3hw import progress
+from f3hw.circuit.fields import Field
+from f3hw.errors import require
 from f3hw.formats.names import identifier
 from f3hw.models.model import Dataset, Model
 from f3hw.models.scores import Score
 from f3hw.options import Hardware, Precision
 from f3hw.quantization import ports
 from f3hw.quantization.fixed import FixedModel
+from f3hw.quantization.rule_bases import lower_rules
 from f3hw.quantization.word_length import to_word_length
 
-DEFAULT_BITS = 12
+_TYPICAL_ROWS = 4000
 
 
-def at_word_length(model: Model, data: Dataset, precision: Precision) -> FixedModel:
-    bits, signature = precision.bits or DEFAULT_BITS, model.signature
-    inputs, outputs = (ports.input_fields(signature, precision, bits), ports.output_fields(signature, precision, bits))
-    layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
-    circuit = layers.lower([field.codes for field in inputs])
+def at_word_length(model: Model, data: Dataset, precision: Precision, inputs: tuple[Field, ...] = ()) -> FixedModel:
+    bits, signature, layers = cast(int, precision.bits), model.signature, None
+    inputs, outputs = (
+        inputs or ports.input_fields(signature, precision, bits),
+        ports.output_fields(signature, precision, bits),
+    )
+    if model.has_rules:
+        require(precision.rounding != "truncate", "a rule base's rounding", "nearest", precision.rounding)
+        scores = [Field(label, bits, False, 2 / 2**bits, -0.5) for label in signature.classes]
+        circuit = lower_rules(model.rules, data.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores))
+    else:
+        layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
+        circuit = layers.lower([field.codes for field in inputs])
     about = f"{model.describe()}, {bits} bits"
     return FixedModel(identifier(Path(data.source).stem), about, signature, inputs, outputs, circuit, layers)
 
@@ -33,7 +45,9 @@ def scored(fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Mode
     targets = np.vstack([unseen.y for _, _, unseen in trials])
     predicted = [(fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials]
     score = Score.of(model.basis(data), targets, np.vstack(predicted), len(model.signature.classes))
-    return replace(fixed, score=score, float_score=model.score(data), notes=(*data.notes, *fixed.notes))
+    return replace(
+        fixed, score=score, float_score=None if data.is_grid else model.score(data), notes=(*data.notes, *fixed.notes)
+    )
 
 
 def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:

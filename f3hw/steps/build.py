@@ -73,7 +73,7 @@ def build(
         refuse_unused(columns, training, precision)
         fixed, rows = start, None if data is None else dataset_for(as_table(data, reading), start.signature)
     else:
-        model, rows = model_and_rows(start or source, data, reading, columns)
+        model, rows = model_and_rows(source, data, reading, columns, start)
         if packaging.arch == "folded":
             require(not precision.has_budget, "arch", "parallel under a budget; a folded core takes --bits", "folded")
             precision = replace(precision, bits=precision.bits or _FOLDED_BITS)

@@ -30,7 +30,7 @@ def quantize(model: Model | Location, data: Any = None, output: Location | None 
     if output is not None:
         require_writable(Path(output).parent, [Path(output).name])
     trained = obtain(model, "f3hw-model")
-    _, fixed = to_fixed(trained, rows_for(trained, data, reading), precision, hardware)
+    _, fixed = to_fixed(trained, rows_for(trained, data, reading, model), precision, hardware)
     if output is not None:
         save(fixed, output)
     return fixed

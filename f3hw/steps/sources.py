@@ -24,18 +24,26 @@ def refuse_unused(*groups: Options) -> None:
         raise InputError(f"--{name.replace('_', '-')} has no effect: the source is a model, past that step")
 
 
-def rows_for(model: Model, data: Any, reading: Reading) -> Dataset:
+def rows_for(model: Model, data: Any, reading: Reading, source: Any = None) -> Dataset:
+    """`source` is where the model came from. It names a core that has no table."""
+    if data is None and model.has_rules:
+        from f3hw.models.written import grid_rows
+
+        file = Path(source).name if isinstance(source, str | os.PathLike) else "rules"
+        return grid_rows(model, model.training.source if model.training else file)
     if data is None:
         raise InputError("this model needs rows to be quantized on. Pass its table as well (--data)")
     return dataset_for(as_table(data, reading), model.signature)
 
 
-def model_and_rows(source: Any, data: Any, reading: Reading, columns: Columns) -> tuple[Model | None, Dataset]:
+def model_and_rows(
+    source: Any, data: Any, reading: Reading, columns: Columns, loaded: Model | None = None
+) -> tuple[Model | None, Dataset]:
     """The float model, if the source is one, and the rows."""
     if is_model(source):
         refuse_unused(columns)
-        model = obtain(source, "f3hw-model")
-        return model, rows_for(model, data, reading)
+        model = loaded or obtain(source, "f3hw-model")
+        return model, rows_for(model, data, reading, source)
     if data is not None:
         raise InputError("--data goes with a model file, and the source is a table already")
     return None, dataset_from(as_table(source, reading), columns)

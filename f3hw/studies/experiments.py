@@ -30,6 +30,7 @@ class Experiment:
 
 _HIDDEN = {"1sin": (4, 4), "2sin": (4, 3), "2dtrig1": (3, 3), "6iv": (10, 10)}
 _NETWORKS = [(function, {"hidden": hidden}) for function, hidden in _HIDDEN.items()]
+_RULE_BASES = [("1iv", {"rules": 3}), ("2iv", {"rules": 3}), ("6iv-500", {"rules": 5})]
 _EQUAL_EFFORT = {"alpha": 0, "evaluations": 30_000}
 EXPERIMENTS = {
     "bmam": Experiment("BMA against BMAM", "algorithm", ("bma", "bmam", "auto"), _NETWORKS, _EQUAL_EFFORT),
@@ -46,6 +47,20 @@ EXPERIMENTS = {
         ("tanh", *DEFAULT_Q_AND_P),
         [*_NETWORKS, *((name, {"hidden": (8, 8), "evaluations": 5000}) for name in ("2dtrig2", "2dtrig3"))],
         _EQUAL_EFFORT | {"algorithm": "bmam"},
+    ),
+    "rule-trainers": Experiment(
+        "BMA, IBMA, BMAM and MBMA on rule bases",
+        "algorithm",
+        ("bma", "ibma", "bmam", "mbma", "auto"),
+        _RULE_BASES,
+        _EQUAL_EFFORT | {"norm": "standard"},
+    ),
+    "rule-norms": Experiment(
+        "Four t-norms in rule bases",
+        "norm",
+        ("standard", "algebraic", "hamacher", "trigonometric"),
+        _RULE_BASES[1:],
+        _EQUAL_EFFORT | {"algorithm": "mbma"},
     ),
 }
 

@@ -1,7 +1,7 @@
 """The test functions of the fuzzy flip-flop literature, and the demo's dew point."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy import cos, exp, hypot, pi, sin
@@ -60,3 +60,4 @@ FUNCTIONS = {
     ),
     "dew-point": Function(dew_point, ((-10, 50), (10, 100)), 2000, on_grid=False),
 }
+FUNCTIONS["6iv-500"] = replace(FUNCTIONS["6iv"], rows=500)

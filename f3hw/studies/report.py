@@ -11,6 +11,7 @@ from f3hw.quantization.fixed import FixedModel
 from f3hw.studies import summary
 from f3hw.studies.figures import COLOURS, encoded, figure, logarithmic
 from f3hw.studies.pages import Section, page
+from f3hw.studies.rule_plots import rule_sections
 from f3hw.verification.checks import Verification
 
 _PLOTTED_ROWS = 2000
@@ -109,12 +110,14 @@ def build_report(
     elif data is not None:
         groups = _groups(model, data)
         sections.append(Section("Fit and residuals", images=[fit_picture(fixed, groups, at) for at in outputs]))
-        if model:
+        if model and not data.is_grid:
             pictures = [_rounding_picture(model, fixed, data.sample(_PLOTTED_ROWS), at) for at in outputs]
             sections.append(
                 Section("Float against fixed-point", "What the circuit adds to the model's error.", pictures)
             )
-    if model and model.training and model.training.history:
+    if model and model.has_rules:
+        sections += rule_sections(model)
+    if model and model.training and len(model.training.history) > 2:
         text = dict(summary.model_lines(model))["Training"].capitalize() + "."
         sections.append(Section("Training", text, [_training_picture(model.training)]))
     sections += [_ports(core), *([_resources(synthesis)] if synthesis else [])]

@@ -13,7 +13,7 @@ from f3hw.flow.mapping import map_circuit
 from f3hw.models.model import Dataset, Model
 from f3hw.models.scores import Score
 from f3hw.options import ROUNDINGS, Hardware, Precision, Studying, Training
-from f3hw.quantization.error_sources import error_sources
+from f3hw.quantization.error_sources import error_sources, rule_error_sources
 from f3hw.quantization.fixed import FixedModel
 from f3hw.quantization.quantizer import quantize_model
 from f3hw.studies.figures import COLOURS, encoded, figure, logarithmic
@@ -36,6 +36,14 @@ class Subject:
     precision: Precision
     hardware: Hardware
 
+    @property
+    def has_rules(self) -> bool:
+        return self.model.has_rules if self.model else any((self.training.rules, self.training.sets, self.training.rbf))
+
+    @property
+    def roundings(self) -> tuple[str, ...]:
+        return ("nearest",) if self.has_rules else ROUNDINGS
+
     def trained(self, **changes: Any) -> Model:
         return self.model or train_model(self.data, replace(self.training, jobs=1, **changes))
 
@@ -46,9 +54,7 @@ class Subject:
 
 def _error(score: Score | None) -> float:
     """The MSE, or the share of wrong classes."""
-    return (
-        np.nan if score is None else float(np.mean(np.square(score.rmse)) if score.rmse else 1 - (score.accuracy or 0))
-    )
+    return 0.0 if score is None else float(np.mean(np.square(score.rmse)) if score.rmse else 1 - (score.accuracy or 0))
 
 
 def _hidden(subject: Subject) -> list[int]:
@@ -56,15 +62,16 @@ def _hidden(subject: Subject) -> list[int]:
 
 
 def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Sequence[int]) -> tuple[list[Row], ...]:
-    model, errors, sources = subject.trained(neuron=neuron, seed=seed), [], []
+    model, errors, sources = subject.trained(neuron=None if subject.has_rules else neuron, seed=seed), [], []
     scale = 1 if model.signature.classes else float(np.mean([v.span**2 for v in model.signature.outputs]))
+    split = rule_error_sources if subject.has_rules else error_sources
     for bits in word_lengths:
         case = {"neuron": neuron, "seed": seed, "bits": bits}
-        for rounding in ROUNDINGS:
+        for rounding in subject.roundings:
             precision = replace(subject.precision, bits=bits, rounding=rounding)
             fixed = quantize_model(model, subject.data, precision, subject.hardware)
             errors.append(case | {"rounding": rounding} | subject.point(fixed))
-        for source, (measured, predicted) in error_sources(model, subject.data, subject.precision, bits).items():
+        for source, (measured, predicted) in split(model, subject.data, subject.precision, bits).items():
             sources.append(case | {"source": source, "measured": scale * measured, "predicted": scale * predicted})
     return errors, sources
 
@@ -108,8 +115,10 @@ def _by_neuron(neurons: Sequence[str], label: str, draw: Callable[[Any, str], No
 def _sections(
     neurons: Sequence[str], label: str, errors: list[Row], sources: list[Row], front: list[Row]
 ) -> list[Section]:
+    roundings = list(dict.fromkeys(row["rounding"] for row in errors))
+
     def draw_errors(axes: Any, neuron: str) -> None:
-        for rounding in ROUNDINGS:
+        for rounding in roundings:
             axes.plot(*_medians(errors, "mse", neuron=neuron, rounding=rounding), "o-", markersize=3, label=rounding)
         axes.plot(*_medians(errors, "float_mse", neuron=neuron), ":", color=COLOURS[-1], label="float")
 
@@ -120,7 +129,7 @@ def _sections(
 
     with figure(size=(7, 3.8)) as (whole, (axes,)):
         for neuron in neurons:
-            points = (_medians(errors, column, neuron=neuron, rounding="curvature")[1] for column in ("cells", "mse"))
+            points = (_medians(errors, column, neuron=neuron, rounding=roundings[0])[1] for column in ("cells", "mse"))
             axes.plot(*points, "o-", markersize=3, label=f"{neuron}, by word length")
         axes.plot(
             [row["cells"] for row in front], [row["mse"] for row in front], "ks-", markersize=4, label="by budget"
@@ -142,6 +151,12 @@ def _sections(
 def study_word_lengths(subject: Subject, studying: Studying, sweep: Sweep) -> Study:
     if subject.model:
         neurons, seeds, sized = [subject.model.describe()], range(1), subject
+    elif subject.has_rules:
+        neurons, seeds, sized = (
+            ["rules"],
+            range(subject.training.seed, subject.training.seed + (studying.seeds or 3)),
+            subject,
+        )
     else:
         neurons = list(studying.neurons or ([subject.training.neuron] if subject.training.neuron else _NEURONS))
         seeds = range(subject.training.seed, subject.training.seed + (studying.seeds or 3))
@@ -154,10 +169,11 @@ def study_word_lengths(subject: Subject, studying: Studying, sweep: Sweep) -> St
     label, findings = "share of wrong classes" if subject.data.signature.classes else "MSE", []
     for neuron in neurons:
         exact, needs = _medians(errors, "float_mse", neuron=neuron)[1][0], []
-        for rounding in ROUNDINGS:
+        goal = 1.21 * exact or (0.002 * max(own.span for own in subject.data.signature.outputs)) ** 2
+        for rounding in subject.roundings:
             pairs = zip(*_medians(errors, "mse", neuron=neuron, rounding=rounding), strict=True)
-            needs.append(f"{next((bits for bits, mse in pairs if mse <= 1.21 * exact), 'more')} ({rounding})")
-        findings.append((neuron, f"float {label} {exact:.3g}; bits to stay within 1.21× of it: {', '.join(needs)}"))
+            needs.append(f"{next((bits for bits, mse in pairs if mse <= goal), 'more')} ({rounding})")
+        findings.append((neuron, f"float {label} {exact:.3g}; bits to stay within {goal:.3g}: {', '.join(needs)}"))
     findings += [("By budget", f"{label} {row['mse']:.3g} in about {row['cells']:,} cells") for row in front]
     sections = _sections(neurons, label, errors, sources, front)
     title = f"What quantization costs on {subject.data.source}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from f3hw.arrays import Floats
 from f3hw.training.local import Descent, Method
 from f3hw.training.mutation import Plan
 from f3hw.training.problem import Population
@@ -72,6 +73,7 @@ class Genetic:
     individuals: int = 64
     bits: int = 12
     broods: int = 10  # doublings in what counts as a generation, which makes one about as long as BEA's
+    start: Floats | None = None  # one of the first individuals
 
     def __call__(self, search: Search) -> Iterator[None]:
         (low, high), rng = search.problem.bounds, search.rng
@@ -82,6 +84,9 @@ class Genetic:
             return Population.of(low + (high - low) * codes / (2**self.bits - 1))
 
         strings = rng.random((self.individuals, length)) < 0.5
+        if self.start is not None:
+            codes = np.rint((self.start - low) / np.maximum(high - low, 1e-300) * (2**self.bits - 1)).astype(int)
+            strings[0] = (codes[:, None] & place_values).ravel() > 0
         while True:
             errors = search.apply(decode(strings), Plan()).vitals["error"]
             for _ in range(self.broods):

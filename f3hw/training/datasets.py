@@ -1,6 +1,5 @@
 """From a dataset to a model, with rows held out so that its error can be reported honestly."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +10,9 @@ from f3hw.errors import require
 from f3hw.models.model import Dataset, Fold, Model, Record
 from f3hw.options import Training
 from f3hw.training.fitting import fit_network
+from f3hw.training.rule_fitting import fit_rules
 from f3hw.training.search import Milestone
+from f3hw.training.sugeno import fit_rbf, fit_term_sets
 
 FOLDS = 5
 SMALL_TABLE = 250  # up to this many rows, cross-validate instead of losing a fifth of them
@@ -23,12 +24,15 @@ def fit_model(data: Dataset, options: Training) -> tuple[Model, tuple[Milestone,
     signature = data.signature
     scale = 1.0 if signature.classes else float(np.mean([variable.span**2 for variable in signature.outputs]))
     options = replace(options, target_mse=options.target_mse and options.target_mse / scale)
-    fit = fit_network(signature.unit_inputs(data.x), signature.unit_targets(data.y), options)
+    if options.rules or options.sets or options.rbf:
+        fit = (fit_rules if options.rules else fit_term_sets if options.sets else fit_rbf)(data, options)
+    else:
+        fit = fit_network(signature.unit_inputs(data.x), signature.unit_targets(data.y), options)
     history = tuple(step._replace(error=step.error * scale) for step in fit.history)
     curve = tuple((step.evaluations, step.error) for step in history[:: len(history) // 200 + 1] + history[-1:])
     name = options.algorithm if isinstance(options.algorithm, str) else "custom"
     record = Record(data.source, len(data), name, options.seed, fit.alpha, fit.stopped, curve, notes=data.notes)
-    return Model(signature, fit.network, record), history
+    return Model(signature, fit.function, record), history
 
 
 def split(data: Dataset, seed: int) -> list[Fold]:
@@ -44,32 +48,29 @@ def split(data: Dataset, seed: int) -> list[Fold]:
     return [replace(fold, rows=tuple(np.flatnonzero(fold.holds(keys)).tolist())) for fold in bounds]
 
 
-def train_model(data: Dataset, options: Training, fit: Callable[[Dataset, Training], Model] | None = None) -> Model:
+def train_model(data: Dataset, options: Training) -> Model:
     """Train, and score on rows that neither training nor any choice has seen."""
-    fit = fit or (lambda rows, chosen: fit_model(rows, chosen)[0])
     folds, keys = split(data, options.seed), data.keys(options.seed)
     if len(folds) == 1:
-        model = fit(data[~folds[0].holds(keys)], options)
+        model, _ = fit_model(data[~folds[0].holds(keys)], options)
     else:
         options = replace(options, max_time=options.max_time and options.max_time / (len(folds) + 1))
-        model = fit(data, options)
+        model, _ = fit_model(data, options)
         try:
-            folds = [] if model.interrupted else _cross_validate(data, folds, options, fit)
+            folds = [] if model.interrupted else _cross_validate(data, folds, options)
         except KeyboardInterrupt:
             model, folds = model.with_record(stopped="interrupted"), []
     model = model.with_record(folds=tuple(folds), rows=len(data))
     return model.with_record(score=model.score(data))
 
 
-def _cross_validate(
-    data: Dataset, folds: list[Fold], options: Training, fit: Callable[[Dataset, Training], Model]
-) -> list[Fold]:
+def _cross_validate(data: Dataset, folds: list[Fold], options: Training) -> list[Fold]:
     trained, keys = [], data.keys(options.seed)
     with progress.task("Cross-validating") as report:
         for done, fold in enumerate(folds):
             report(done / len(folds))
-            model = fit(data[~fold.holds(keys)], options)
+            model, _ = fit_model(data[~fold.holds(keys)], options)
             if model.interrupted:
                 raise KeyboardInterrupt
-            trained.append(replace(fold, network=model.network))
+            trained.append(replace(fold, function=model.function))
     return trained

@@ -19,8 +19,11 @@ from f3hw.training.datasets import fit_model
 
 
 class _Estimator(BaseEstimator):
+    def _settings(self) -> dict[str, Any]:
+        return self.get_params(deep=False)
+
     def _learn(self, x: Floats, y: Floats, classes: tuple[str, ...] = ()) -> Self:
-        settings = self.get_params(deep=False)
+        settings = self._settings()
         state, jobs = settings.pop("random_state"), settings.pop("n_jobs")
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
         largest = max(np.abs(x).max(), np.abs(y).max())
@@ -53,6 +56,23 @@ class _Regressor(RegressorMixin, _Estimator):
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
+
+
+class _Classifier(ClassifierMixin, _Estimator):
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        x, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, indices = np.unique(labels, return_inverse=True)
+        return self._learn(x, indices[:, None].astype(float), tuple(map(str, self.classes_)))
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        x = self._inputs(X)
+        scores = self.model_.outputs_in_unit(x)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        x = self._inputs(X)
+        return self.classes_[self.model_.predict(x)[:, 0].astype(int)]
 
 
 class _NetworkEstimator(_Estimator):
@@ -88,20 +108,43 @@ class F3NNRegressor(_Regressor, _NetworkEstimator):
     """
 
 
-class F3NNClassifier(ClassifierMixin, _NetworkEstimator):
+class F3NNClassifier(_Classifier, _NetworkEstimator):
     """As `F3NNRegressor`, with one output for each class. The highest output wins."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        x, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, indices = np.unique(labels, return_inverse=True)
-        return self._learn(x, indices[:, None].astype(float), tuple(map(str, self.classes_)))
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        x = self._inputs(X)
-        scores = self.model_.outputs_in_unit(x)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+class _RuleEstimator(_Estimator):
+    def __init__(
+        self,
+        rules: int | None = None,
+        *,
+        norm: str | None = None,
+        repair: str | None = None,
+        sets: int | str | None = None,
+        rbf: int | None = None,
+        algorithm: Any = "auto",
+        alpha: float | None = None,
+        max_time: float | None = None,
+        generations: int | None = None,
+        evaluations: int | None = None,
+        target_mse: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.rules, self.norm, self.repair, self.sets, self.rbf = rules, norm, repair, sets, rbf
+        self.algorithm, self.alpha, self.n_jobs, self.random_state = algorithm, alpha, n_jobs, random_state
+        self.max_time, self.generations = max_time, generations
+        self.evaluations, self.target_mse = evaluations, target_mse
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        x = self._inputs(X)
-        return self.classes_[self.model_.predict(x)[:, 0].astype(int)]
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | ({"rules": 5} if self.rules is self.sets is self.rbf is None else {})
+
+
+class RuleBaseRegressor(_Regressor, _RuleEstimator):
+    """Five or `rules` Mamdani rules; or a Sugeno system with `sets` derived from the data; or `rbf` Gaussian units.
+
+    The other parameters and the attributes are those of `F3NNRegressor`.
+    """
+
+
+class RuleBaseClassifier(_Classifier, _RuleEstimator):
+    """As `RuleBaseRegressor`, with one output for each class. The highest output wins."""

@@ -1,7 +1,7 @@
 """From rows and options to a trained network: the choice of its size, its weight decay and the search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from f3hw.options import Training
 from f3hw.training import committee
 from f3hw.training.algorithms import PUBLISHED
 from f3hw.training.decay import Evidence, weigh_evidence
+from f3hw.training.fits import Fit, affordable_evaluations, stop_for
 from f3hw.training.mutation import Plan
 from f3hw.training.network_problem import NetworkProblem
 from f3hw.training.perceptron import train_perceptron
@@ -28,17 +29,6 @@ ALGORITHMS = ("auto", *PUBLISHED, "adaline", "perceptron")
 _SIZES = ((), (2,), (4,), (4, 3), (8,), (6, 5), (8, 8), (12, 12))
 _FINE_ENOUGH = 5e-4  # an RMSE, as a share of the target's range, that a larger network need not improve on
 _NOISY = 0.02**2  # a share of the target's variance
-_DEFAULT_MICROSECONDS = 1.5e6
-
-
-@dataclass(frozen=True)
-class Fit:
-    """A trained network. Errors are MSE in the units of the targets that it was given."""
-
-    network: Network
-    alpha: float
-    stopped: str
-    history: tuple[Milestone, ...]
 
 
 class _Pilot(NamedTuple):
@@ -73,6 +63,12 @@ def _standardize(values: Floats) -> tuple[Floats, Floats, Floats]:
 
 class _Fitter:
     def __init__(self, x: Floats, y: Floats, options: Training) -> None:
+        require(
+            options.algorithm not in ("ibma", "mbma"),
+            "algorithm",
+            "one for networks, without --rules",
+            options.algorithm,
+        )
         self.options, self.rng = options, np.random.default_rng(options.seed)
         self.name = "custom" if callable(options.algorithm) else choose("algorithm", options.algorithm, ALGORITHMS)
         self.neuron = neuron(options.neuron, options.q, options.p)
@@ -138,11 +134,8 @@ class _Fitter:
         return None if limit is None else max(self.began + share * limit - perf_counter(), 0.0)
 
     def _stop(self, default: Stop, share: float = 1.0) -> Stop:
-        options = self.options
-        target = options.target_mse and options.target_mse / self.variance
-        given = Stop(options.generations, options.evaluations, self._left(share), target)
-        open_ended = given.generations is given.evaluations is given.seconds is None
-        return replace(default, error=target) if open_ended else given
+        target = self.options.target_mse and self.options.target_mse / self.variance
+        return stop_for(self.options, default, self._left(share), target)
 
     def _run(self, problem: NetworkProblem, algorithm: Algorithm, stop: Stop) -> Result:
         result = Search(problem, stop, int(self.rng.integers(2**32)), self.options.jobs).run(algorithm)
@@ -227,7 +220,7 @@ class _Fitter:
         options, (x, y) = self.options, self._sample(shape)
         adapt, sampled = self.adaptive, len(x) < len(self.x)
         problem = self._problem(shape, x, y, alpha)
-        default = Stop(generations=30, evaluations=_affordable_evaluations(problem), patience=4)
+        default = Stop(generations=30, evaluations=affordable_evaluations(problem), patience=4)
         bound = options.generations or options.evaluations or options.target_mse
         if options.alpha is None and not bound and not sampled and len(shape.layers) > 1 and len(x) >= 20:
             scout = self._search(
@@ -267,10 +260,3 @@ class _Fitter:
         self.fit = Fit(
             network.rescaled(self.maps[0], unchanged), 0.0, "generations" if rates[-1] else "converged", history
         )
-
-
-def _affordable_evaluations(problem: NetworkProblem) -> int:
-    """The default effort, from a model of an iteration's cost and not from a clock, so that runs repeat."""
-    weights = len(problem.free)
-    microseconds = 1 + problem.residuals * weights * (5e-6 * weights + 4e-4) + 3e-6 * weights**3
-    return max(int(2 * _DEFAULT_MICROSECONDS / microseconds), 2000)

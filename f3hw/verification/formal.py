@@ -28,7 +28,7 @@ proc -norom
 flatten
 delete t:$mem* t:$mul t:$shift t:$shiftx
 opt_clean
-tee -q -o proof.txt sat -tempinduct -seq 1 -set-at 1 rst 1 -maxsteps {depth} {goals} -show-ports -dump_vcd counterexample.vcd
+tee -q -o proof.txt sat -tempinduct -seq 1 -set-at 1 rst 1 -maxsteps {depth} {goals} -show-ports -dump_vcd trace.vcd
 delete -output w:* w:delivers_after_a_stall %d
 opt_clean -purge
 tee -q -o cover.txt sat -seq {clocks} -set-at 1 rst 1 -set-at {clocks} delivers_after_a_stall 1
@@ -55,7 +55,7 @@ def prove(exported: Exported) -> Proof:
             last_values = dict(re.findall(r"^ +\d+ \\(\w+) +(\d+) ", proof, re.MULTILINE))
             broken = "; ".join(text for rule, text in RULES.items() if last_values.get(rule) == "0")
             kind = "a run from a reset breaks" if "model found for base case" in proof else "induction does not give"
-            trace = folder / "counterexample.vcd"
+            trace = folder / "trace.vcd"
             raise Mismatch(
                 f"the proof fails: {kind} the rule that {broken}", trace.read_bytes() if trace.exists() else b""
             )

@@ -78,9 +78,9 @@ def test_the_netlist_check_fails_on_a_corrupted_rom(model, table, tmp_path):
     exported = read_exported(tmp_path)
     cells, netlist = netlists.netlist_of(exported)
     corrupted, count = re.subn(
-        rb"(INIT_.\(256'[hb]x*)([0-9a-f])", lambda m: m[1] + b"%x" % (int(m[2], 16) ^ 1), netlist, count=1
+        rb"(INIT_.\(256'[hb]x*)([0-9a-f])", lambda m: m[1] + b"%x" % (int(m[2], 16) ^ 15), netlist, count=16
     )
-    assert count == 1 and b"SB_RAM40_4K" in netlist
+    assert count == 16 and b"SB_RAM40_4K" in netlist
     with pytest.raises(VerificationError, match=r"in the synthesized netlist, .* vectors differ"):
         netlists.simulate_netlist(exported, [cells, corrupted], None, None)
 

@@ -1,0 +1,1 @@
+"""Fuzzy rule bases: their structure, and inference in floating point."""

@@ -1,0 +1,58 @@
+"""A Mamdani rule base as a least-squares problem."""
+
+import numpy as np
+
+from f3hw.arrays import Floats
+from f3hw.fuzzy.norms import Norm
+from f3hw.fuzzy.sets import fuzzy_set
+from f3hw.models.interface import Rows
+from f3hw.models.model import Variable
+from f3hw.models.rule_kernels import REACH, Conjunction, Repair, RuleArrays
+from f3hw.rules.base import Clause, Linguistic, Rule, RuleBase, Term
+from f3hw.training.problem import LeastSquares
+
+
+class RuleProblem(LeastSquares):
+    """Mutation redraws a trapezoid, and gene transfer copies a rule. The rows run from −½ to ½."""
+
+    def __init__(self, count: int, rows: Rows, conjunction: Conjunction, repair: Repair) -> None:
+        self.count, self.conjunction = count, conjunction
+        size = 4 * (rows.inputs.shape[1] + rows.targets.shape[1])
+        super().__init__(
+            lambda: RuleArrays.of(count, rows, conjunction, repair),
+            rows,
+            [range(size * rule, size * (rule + 1)) for rule in range(count)],
+            np.repeat([[-REACH], [REACH]], count * size, axis=1),
+            np.arange(count * size),
+            mutable_genes=count * size // 4,
+        )
+
+    def rule_base(self, genome: Floats, inputs: tuple[Variable, ...], outputs: tuple[Variable, ...]) -> RuleBase:
+        """Constant inputs were not among the rows, and no rule names them."""
+        corners = iter(genome.reshape(self.count, -1, 4).transpose(1, 0, 2))
+        conditions = tuple(
+            Linguistic(own.name, own.low, own.low + own.span, _terms(own, next(corners)) if own.low < own.high else ())
+            for own in inputs
+        )
+        conclusions = tuple(_output(*pair) for pair in zip(outputs, corners, strict=True))
+
+        def clauses(side: tuple[Linguistic, ...], rule: int) -> tuple[Clause, ...]:
+            return tuple(Clause(at, rule) for at, own in enumerate(side) if own.terms)
+
+        rules = tuple(Rule(clauses(conditions, rule), clauses(conclusions, rule)) for rule in range(self.count))
+        norm = Norm(self.conjunction.name.lower(), 0.0 if self.conjunction is Conjunction.HAMACHER else None)
+        return RuleBase(conditions, conclusions, rules, norm, norm, aggregation=None)
+
+
+def _terms(variable: Variable, corners: Floats) -> tuple[Term, ...]:
+    sets = [fuzzy_set("trapezoid", *own) for own in (variable.low + variable.high) / 2 + variable.span * corners]
+    return tuple(Term(f"({', '.join(f'{corner:.4g}' for corner in own.parameters)})", own) for own in sets)
+
+
+def _output(variable: Variable, corners: Floats) -> Linguistic:
+    """Its range holds its sets whole, and the middle of that range is the value where no rule fires."""
+    if variable.low == variable.high:
+        corners = np.tile([-0.5, 0, 0, 0.5], (len(corners), 1))
+    corners = corners + np.array([-1e-9, 0, 0, 1e-9]) * (corners[:, :1] == corners[:, 3:])  # a set needs an area
+    middle, reach = (variable.low + variable.high) / 2, 1.001 * variable.span * float(np.abs(corners).max(initial=0.5))
+    return Linguistic(variable.name, middle - reach, middle + reach, _terms(variable, corners))
