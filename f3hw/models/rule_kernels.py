@@ -1,7 +1,7 @@
 """The learnable Mamdani model as the trainers see it.
 
 Parameters are (rule, variable, corner): each rule owns a trapezoid on every input and output, whose ranges are
-−½ to ½. An output is the centre of sums, and 0 where no rule fires. Inner loops run over rows, and vectorise.
+−½ to ½. An output is the centre of sums. Inner loops run over rows, and vectorise.
 """
 
 from enum import IntEnum
@@ -18,6 +18,12 @@ from f3hw.numerics.lanes import aligned
 from f3hw.rules.outputs import cut_polynomials
 
 REACH = 0.7  # of freshly drawn corners
+# Good rule bases have output sets several ranges wide. In this unit, LM's damping lets them grow.
+OUTPUT_UNIT = 16.0
+_NARROWEST_OUTPUT = 0.02 / OUTPUT_UNIT  # a circuit could not weigh a narrower set against a wide one
+# Left alone, a search fits outlying rows with the last trace of a rule, which the rounding of any port then loses.
+# So a row on which the rules fire less than this counts as missed, and by this much more than the default would be.
+_WEAKEST, _GAP_PRICE = 0.005, 0.25
 _TINY = 1e-100
 # sin(πx/2) / x by falling power of x². Unlike sin, a polynomial vectorises.
 _SINE = tuple((-1) ** n * (np.pi / 2) ** (2 * n + 1) / factorial(2 * n + 1) for n in range(8, -1, -1))
@@ -55,7 +61,8 @@ class RuleArrays(NamedTuple):
 @part
 def _corners(model: RuleArrays, parameters: Floats, rule: int, variable: int) -> tuple[float, float, float, float]:
     at = 4 * (rule * (model.memberships.shape[1] + len(model.values)) + variable)
-    return parameters[at], parameters[at + 1], parameters[at + 2], parameters[at + 3]
+    unit = 1.0 if variable < model.memberships.shape[1] else OUTPUT_UNIT
+    return unit * parameters[at], unit * parameters[at + 1], unit * parameters[at + 2], unit * parameters[at + 3]
 
 
 @part
@@ -105,8 +112,11 @@ def _fire(model: RuleArrays, x: Floats, parameters: Floats, rule: int, count: in
 @part
 def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> float:
     count, inputs, squares = rows.lengths[block], rows.inputs.shape[1], 0.0
+    firing = model.gains[0]
     for rule in range(len(model.strengths)):
         _fire(model, rows.inputs[block], parameters, rule, count)
+        for row in range(count):
+            firing[row] = model.strengths[rule, row] + (firing[row] if rule else 0.0)
     for output in range(len(model.values)):
         moment, area = model.values[output], model.areas[output]
         for row in range(count):
@@ -120,8 +130,8 @@ def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> flo
                 moment[row] += w * (m1 + w * (m2 + w * m3))
         targets, presence = rows.targets[block, output], rows.presence[block, 0]
         for row in range(count):
-            area[row] = 1 / area[row] if area[row] > _TINY else 0.0
-            moment[row] *= area[row]
+            area[row] = 1 / area[row] if firing[row] > _WEAKEST else 0.0
+            moment[row] = moment[row] * area[row] if area[row] else targets[row] + abs(targets[row]) + _GAP_PRICE
             squares += (presence[row] * (targets[row] - moment[row])) ** 2
     return squares
 
@@ -170,8 +180,8 @@ def _differentiate(
         for row in range(count):
             w, left, right, scale = strength[row], a - y[row], d - y[row], reciprocal[row] * presence[row]
             by_strength[row] = scale * ((right - (d - c) * w) ** 2 - (left + (b - a) * w) ** 2) / 2
-        _by_side(out[at], out[at + 1], a, b, -1.0, strength, y, reciprocal, presence, count)
-        _by_side(out[at + 3], out[at + 2], d, c, 1.0, strength, y, reciprocal, presence, count)
+        _by_side(out[at], out[at + 1], a, b, -OUTPUT_UNIT, strength, y, reciprocal, presence, count)
+        _by_side(out[at + 3], out[at + 2], d, c, OUTPUT_UNIT, strength, y, reciprocal, presence, count)
         for column in range(inputs):
             (a, b, c, d), at = _corners(model, parameters, rule, column), first + 4 * column
             degree, x = model.memberships[rule, column], rows.inputs[block, column]
@@ -237,6 +247,11 @@ def _redraw(model: RuleArrays, rows: Rows, parameters: Floats, gene: int) -> Non
         # A rule needs all its inputs' sets, so with many inputs the feet go further out, or it would never fire.
         corners[0] += (-REACH - corners[0]) * (1 - 1 / inputs)
         corners[3] += (REACH - corners[3]) * (1 - 1 / inputs)
+    else:
+        # A wide, lopsided output set changes its centre with its rule's strength, which good rule bases exploit.
+        scale = OUTPUT_UNIT ** -np.random.random()
+        for corner in range(4):
+            corners[corner] *= scale
 
 
 @method(interface.repair, RuleArrays)
@@ -252,3 +267,7 @@ def _repair(model: RuleArrays, parameters: Floats, before: Floats) -> None:
                 parameters[at + 1] = before[at + 1] + share * (high - before[at + 1])
         # Mending one pair can upset its neighbour.
         _sort(parameters[first : first + 4])
+        inputs = model.memberships.shape[1]
+        lack = _NARROWEST_OUTPUT - (parameters[first + 3] - parameters[first])
+        if lack > 0 and first // 4 % (inputs + len(model.values)) >= inputs:
+            parameters[first], parameters[first + 3] = parameters[first] - lack / 2, parameters[first + 3] + lack / 2

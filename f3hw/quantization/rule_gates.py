@@ -1,22 +1,23 @@
 """Memberships, hedges and norms on wires, at any word length. A code of all ones is exactly 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from math import ceil, floor, isfinite
 
 import numpy as np
 
-from f3hw.arrays import Floats
-from f3hw.circuit.arithmetic import quotient, rounded, square_root
+from f3hw.circuit.arithmetic import quotient, rounded
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.fields import Field
 from f3hw.circuit.tables import tabulate
 from f3hw.fuzzy.norms import Norm
-from f3hw.fuzzy.operations import Complement, Hedge, hedged
+from f3hw.fuzzy.operations import Complement, Hedge
 from f3hw.fuzzy.sets import FuzzySet
 from f3hw.quantization.logic import AlgebraicLogic, StandardLogic, has_own_logic, logic_for
+from f3hw.rules.base import ALGEBRAIC
 
 _CELL_BITS = 5
+_MANTISSA_BITS = 13
 _SLOPE_GUARD = 2
 
 
@@ -95,22 +96,33 @@ class WireGates:
         steps = self.builder.inputs[variable] - field.codes.low
         return tabulate(steps, lambda at: fuzzy_set(field.decode(at + field.codes.low)) * self.top).clamp(0, self.top)
 
-    def _curve(self, function: Callable[[Floats], Floats], degree: Wire) -> Wire:
-        """Exact at 0, where it decides whether a rule fires."""
-        curve = tabulate(degree, lambda code: function(np.minimum(code / self.top, 1)) * self.top).clamp(0, self.top)
-        return degree.select(curve, round(float(function(np.zeros(1))[0]) * self.top))
+    def _power(self, degree: Wire, power: float) -> Wire:
+        """As in floating point, since a root is too steep at 0 for a table and a small degree matters as much."""
+        mantissa, zeros = degree, self.builder.wire(0)
+        for places in (1 << bit for bit in reversed(range((self.bits - 1).bit_length()))):
+            has_one = mantissa >> self.bits - places
+            mantissa, zeros = (
+                has_one.select(mantissa, (mantissa << places).wrap(self.bits)),
+                zeros + has_one.select(0, places),
+            )
+        kept = min(self.bits, _MANTISSA_BITS)
+        fraction = (mantissa >> self.bits - kept).wrap(kept - 1)
+        raised = tabulate(fraction, lambda code: ((code + 2 ** (kept - 1)) / (2**kept - 1)) ** power * 2**kept)
+        scale = zeros.lookup(np.rint(self.top * 2.0 ** (-power * zeros.addresses)))
+        return degree.select(rounded(raised * scale, kept).clamp(0, self.top), 0)
 
     def hedge(self, hedge: Hedge, degree: Wire) -> Wire:
-        if hedge != "intensify" and hedge < 1:
-            # A root is too steep at 0 for a table, but its square is not.
-            root = square_root((degree << self.bits) - degree)
-            return root if hedge == 0.5 else self.hedge(2 * hedge, root)
-        return self._curve(lambda own: hedged(hedge, own), degree)
+        if hedge != "intensify":
+            return self.all_of(ALGEBRAIC, [degree] * int(hedge)) if hedge in (2, 3) else self._power(degree, hedge)
+        is_low = degree.less(self.top // 2 + 1)
+        bend = self.hedge(2, is_low.select(degree, self.top - degree).wrap(self.bits - 1) << 1) >> 1
+        return is_low.select(bend, self.top - bend)
 
     def negate(self, complement: Complement, degree: Wire) -> Wire:
         if complement == Complement():
             return self.top - degree
-        return degree.less(self.top).select(self._curve(complement, degree), 0)
+        curve = tabulate(degree, lambda code: complement(np.minimum(code / self.top, 1)) * self.top)
+        return degree.less(self.top).select(curve.clamp(0, self.top), 0)
 
     def _fold(self, norm: Norm, gate: str, degrees: Sequence[Wire]) -> Wire:
         make = logic_for if has_own_logic(norm.name) else _LOGICS.get(norm.name, _InterpolatedLogic)

@@ -1,7 +1,7 @@
 """A rule base, in its user's units. How rules fire is written once, for floats and for circuits alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from math import isfinite
 from typing import Any, Literal, Protocol
@@ -182,7 +182,7 @@ class RuleBase:
         first_with = {term.meaning: number for number, term in reversed(list(enumerate(terms)))}
         for rule, strength in zip(self.rules, strengths, strict=True):
             for clause in (own for own in rule.conclusions if own.variable == output):
-                clause = replace(clause, term=first_with[terms[clause.term].meaning])
+                clause = Clause(output, first_with[terms[clause.term].meaning], clause.hedge, clause.negated)
                 if self.hedges_strength or self.is_sugeno:
                     groups.setdefault(clause.plain, []).append(self.modified(gates, clause, strength))
                 else:

@@ -1,90 +1,75 @@
 """Running a rule base on rows."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Sequence
 
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.rules.base import Clause, RuleBase
+from f3hw.rules.base import STANDARD, Clause, Linguistic, RuleBase
 from f3hw.rules.defuzzifiers import defuzzify
-from f3hw.rules.gates import FloatGates
 from f3hw.rules.outputs import cut_polynomials, has_polynomials, position_of, sample
+from f3hw.rules.programs import Degree, Product, Program
 
-_DEGREES_AT_ONCE = 1 << 17  # what fits a core's cache
 TRACE = 0.01  # a strength below this is a trace
+Activations = Sequence[tuple[Clause, Degree]]
 
 
-Finisher = Callable[[Floats, Floats], Floats]  # from (conclusion, row) strengths and (input, row) columns
+def _weighted(program: Program, output: Linguistic, activations: Activations, averages: bool) -> Degree:
+    products: list[Product] = []
+    for clause, w in activations:
+        position = position_of(output, clause.term)
+        first, *others = zip(position.slopes or [0.0], program.inputs, strict=False)
+        products += [(w, position.offset, *first), *((w, 0.0, *other) for other in others)]
+    mass = program.total([(w, 1.0, 0.0, w) for _, w in activations]) if averages else program.one
+    return program.call(np.divide, program.total(products), mass)
 
 
-def _finisher(base: RuleBase, number: int, clauses: Sequence[Clause], cells: int | None) -> Finisher:
-    output = base.outputs[number]
-    if base.is_sugeno:
-        positions = [position_of(output, clause.term) for clause in clauses]
-        offsets, sloped = np.array([own.offset for own in positions]), any(own.slopes for own in positions)
-        slopes = np.array([own.slopes or [0.0] * len(base.inputs) for own in positions])
+def _centre_of_sums(program: Program, output: Linguistic, activations: Activations) -> Degree:
+    middle = (output.low + output.high) / 2
+    areas: list[Product] = []
+    moments: list[Product] = []
+    for clause, w in activations:
+        (a1, a2), (m1, m2, m3) = cut_polynomials(*(np.array(output.set(clause.term).corners) - middle))
+        areas.append((w, a1, a2, w))
+        moments += [(w, m1, 0.0, w), (program.total([(w, 0.0, 1.0, w)]), m2, m3, w)]
+    return program.call(lambda moment, area: middle + moment / area, program.total(moments), program.total(areas))
 
-        def weighted(strengths: Floats, columns: Floats) -> Floats:
-            total = np.einsum("c,cr->r", offsets, strengths)
-            if sloped:
-                total += (np.einsum("ci,cr->ir", slopes, strengths) * columns).sum(axis=0)
-            return total if base.defuzzifier == "weighted-sum" else total / strengths.sum(axis=0)
 
-        return weighted
+def _crisp(base: RuleBase, program: Program, output: Linguistic, activations: Activations, cells: int | None) -> Degree:
+    """NaN where no rule fires."""
+    clauses = [clause for clause, _ in activations]
+    if base.is_sugeno or not activations:
+        return _weighted(program, output, activations, base.defuzzifier != "weighted-sum")
     if has_polynomials(base, output, clauses):
-        middle = (output.low + output.high) / 2
-        corners = np.array([output.set(clause.term).corners for clause in clauses]) - middle
-        areas, moments = (np.array(side)[:, :, None] for side in cut_polynomials(*corners.T))
-
-        def centre_of_sums(w: Floats, _: Floats) -> Floats:
-            moment = (w * (moments[0] + w * (moments[1] + w * moments[2]))).sum(axis=0)
-            return middle + moment / (w * (areas[0] + w * areas[1])).sum(axis=0)
-
-        return centre_of_sums
+        return _centre_of_sums(program, output, activations)
     samples = sample(base, output, clauses, cells)
-    return lambda strengths, _: defuzzify(base, samples, strengths)
+    return program.call(lambda *strengths: defuzzify(base, samples, np.array(strengths)), *(w for _, w in activations))
 
 
-def _over_chunks(base: RuleBase, x: Floats, width: int, compute: Callable[[FloatGates], Sequence[Floats]]) -> Floats:
-    result, size = np.empty((len(x), width)), max(_DEGREES_AT_ONCE // (len(base.rules) + 8), 1024)
-    for start in range(0, len(x), size):
-        result[start : start + size].T[:] = compute(
-            FloatGates(np.ascontiguousarray(x[start : start + size].T, dtype=float))
-        )
-    return result
+def _fired(base: RuleBase) -> tuple[Program, list[Activations]]:
+    program = Program(len(base.inputs))
+    strengths = base.strengths(program)
+    return program, [base.activations(program, strengths, number) for number in range(len(base.outputs))]
 
 
 def infer(base: RuleBase, x: Floats, cells: int | None = None) -> Floats:
     """Outputs as (row, output). `cells` samples the output sets as coarsely as a circuit would."""
-    finisher = lru_cache(lambda number, clauses: _finisher(base, number, clauses, cells))
-
-    def outputs(gates: FloatGates) -> list[Floats]:
-        strengths, columns = base.strengths(gates), []
-        for number, output in enumerate(base.outputs):
-            values = np.full(gates.columns.shape[1], np.nan)
-            if activations := base.activations(gates, strengths, number):
-                clauses, degrees = zip(*activations, strict=True)
-                with np.errstate(invalid="ignore", divide="ignore"):
-                    values = finisher(number, clauses)(np.array(degrees), gates.columns)
-            values[~np.isfinite(values)] = output.fallback
-            columns.append(values)
-        return columns
-
-    return _over_chunks(base, x, len(base.outputs), outputs)
+    program, by_output = _fired(base)
+    results = [_crisp(base, program, *pair, cells) for pair in zip(base.outputs, by_output, strict=True)]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        values = program.run(x, results)
+    np.copyto(values, [output.fallback for output in base.outputs], where=~np.isfinite(values))
+    return values
 
 
 def strengths_of(base: RuleBase, x: Floats) -> Floats:
     """How strongly each rule fires, as (row, rule)."""
-    return _over_chunks(base, x, len(base.rules), base.strengths)
+    program = Program(len(base.inputs))
+    return program.run(x, base.strengths(program))
 
 
 def coverage(base: RuleBase, x: Floats) -> Floats:
     """For each row, the strength of the strongest conclusion on the output that is worst served."""
-
-    def weakest(gates: FloatGates) -> list[Floats]:
-        strengths, none = base.strengths(gates), np.zeros(gates.columns.shape[1])
-        by_output = [base.activations(gates, strengths, number) for number in range(len(base.outputs))]
-        return [np.min([reduce(np.maximum, (w for _, w in own), none) for own in by_output], axis=0).clip(0, 1)]
-
-    return _over_chunks(base, x, 1, weakest)[:, 0]
+    program, by_output = _fired(base)
+    strongest = [program.any_of(STANDARD, [program.zero, *(w for _, w in own)]) for own in by_output]
+    return program.run(x, [program.all_of(STANDARD, [program.one, *strongest])])[:, 0]

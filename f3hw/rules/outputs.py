@@ -8,7 +8,7 @@ import numpy as np
 from f3hw.arrays import Floats
 from f3hw.numerics.jit import part
 from f3hw.rules.base import STANDARD, Clause, Linear, Linguistic, RuleBase
-from f3hw.rules.gates import FloatGates
+from f3hw.rules.programs import Program
 
 _CELLS = 1000
 _CELLS_FOR_CENTROIDS = 200  # with the sets' own landmarks, an integral needs far fewer than a position
@@ -72,7 +72,6 @@ def sample(base: RuleBase, output: Linguistic, clauses: Sequence[Clause], cells:
             np.append(points, edges)[order],
             np.append(widths, np.full(len(edges), 1e-9 * widths.max()))[order],
         )
-    gates = FloatGates(points[None])
-    return Samples(
-        points, widths, np.array([base.modified(gates, c, gates.member(0, output.set(c.term))) for c in clauses])
-    )
+    program = Program(1)
+    curves = [base.modified(program, own, program.member(0, output.set(own.term))) for own in clauses]
+    return Samples(points, widths, program.run(points[:, None], curves).T.copy())

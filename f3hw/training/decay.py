@@ -6,7 +6,8 @@ import numpy as np
 
 from f3hw.arrays import Floats
 from f3hw.numerics.linalg import inverse_root
-from f3hw.training.problem import LeastSquares
+from f3hw.training.mutation import Plan
+from f3hw.training.problem import LeastSquares, Population
 
 # However clean the data, a circuit adds noise. Fitting below this variance only grows cancelling weights.
 _NOISE_FLOOR = 1e-9
@@ -32,3 +33,9 @@ def weigh_evidence(problem: LeastSquares, genome: Floats, squares: float) -> Evi
     surprise = (count * np.log(error) - len(weights) * np.log(alpha)) / 2 - np.log(root.diagonal()).sum()
     expected = squares / count / max(1 - _SEARCH_FREEDOM * freedom / count, 0.05) ** 2
     return Evidence(float(np.clip(noise * freedom / size, *_LIMITS)), float(surprise), float(expected))
+
+
+def follow_evidence(problem: LeastSquares, best: Population) -> None:
+    """Set the decay from the best individual, and measure that again."""
+    problem.decay[problem.free] = weigh_evidence(problem, best.genomes[0], best.vitals["squares"][0]).next_alpha
+    problem.improve(best, Plan())

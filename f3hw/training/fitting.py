@@ -17,9 +17,8 @@ from f3hw.models.network import Network
 from f3hw.options import Training
 from f3hw.training import committee
 from f3hw.training.algorithms import PUBLISHED
-from f3hw.training.decay import Evidence, weigh_evidence
+from f3hw.training.decay import Evidence, follow_evidence, weigh_evidence
 from f3hw.training.fits import Fit, affordable_evaluations, stop_for
-from f3hw.training.mutation import Plan
 from f3hw.training.network_problem import NetworkProblem
 from f3hw.training.perceptron import train_perceptron
 from f3hw.training.racing import Racing, sprint
@@ -157,9 +156,7 @@ class _Fitter:
             def on_generation(fraction: float) -> None:
                 report(fraction)
                 if adapt:
-                    evidence = weigh_evidence(problem, search.best.genomes[0], search.best.vitals["squares"][0])
-                    problem.decay[problem.free] = evidence.next_alpha
-                    problem.improve(search.best, Plan())
+                    follow_evidence(problem, search.best)
 
             seconds, evaluations = (perf_counter() - self.began, self.history[-1].evaluations if self.history else 0)
             result = search.run(algorithm, on_generation)

@@ -10,6 +10,7 @@ from f3hw.models.model import Dataset
 from f3hw.models.rule_kernels import Conjunction, Repair
 from f3hw.options import Training
 from f3hw.training.algorithms import PUBLISHED, Bacterial
+from f3hw.training.decay import follow_evidence
 from f3hw.training.fits import Fit, affordable_evaluations, stop_for
 from f3hw.training.racing import Racing
 from f3hw.training.rule_problem import RuleProblem
@@ -58,11 +59,19 @@ def fit_rules(data: Dataset, options: Training) -> Fit:
         options, default, options.max_time and options.max_time * (0.6 if sampled else 1), options.target_mse
     )
     with progress.task(f"Training {count} rules") as report:
-        result = Search(problem, stop, options.seed, options.jobs).run(algorithm, report)
+        search = Search(problem, stop, options.seed, options.jobs)
+
+        def on_generation(fraction: float) -> None:
+            report(fraction)
+            if options.alpha is None and options.algorithm == "auto":
+                follow_evidence(problem, search.best)
+
+        result = search.run(algorithm, on_generation)
         genome = result.genome
         if sampled and result.stopped != "interrupted":
             left = options.max_time and max(began + options.max_time - perf_counter(), 0)
-            polish = Search(problem_on(data), Stop(None if left else 1, None, left), options.seed, options.jobs)
+            (whole := problem_on(data)).decay[:] = problem.decay
+            polish = Search(whole, Stop(None if left else 1, None, left), options.seed, options.jobs)
             genome = polish.run(Racing(genome)).genome
     base = problem.rule_base(genome, signature.inputs, signature.scores)
     return Fit(base, float(problem.decay[0]), result.stopped, result.history)

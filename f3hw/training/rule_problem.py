@@ -7,7 +7,7 @@ from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.sets import fuzzy_set
 from f3hw.models.interface import Rows
 from f3hw.models.model import Variable
-from f3hw.models.rule_kernels import REACH, Conjunction, Repair, RuleArrays
+from f3hw.models.rule_kernels import OUTPUT_UNIT, REACH, Conjunction, Repair, RuleArrays
 from f3hw.rules.base import Clause, Linguistic, Rule, RuleBase, Term
 from f3hw.training.problem import LeastSquares
 
@@ -34,7 +34,7 @@ class RuleProblem(LeastSquares):
             Linguistic(own.name, own.low, own.low + own.span, _terms(own, next(corners)) if own.low < own.high else ())
             for own in inputs
         )
-        conclusions = tuple(_output(*pair) for pair in zip(outputs, corners, strict=True))
+        conclusions = tuple(_output(own, OUTPUT_UNIT * sets) for own, sets in zip(outputs, corners, strict=True))
 
         def clauses(side: tuple[Linguistic, ...], rule: int) -> tuple[Clause, ...]:
             return tuple(Clause(at, rule) for at, own in enumerate(side) if own.terms)
@@ -53,6 +53,5 @@ def _output(variable: Variable, corners: Floats) -> Linguistic:
     """Its range holds its sets whole, and the middle of that range is the value where no rule fires."""
     if variable.low == variable.high:
         corners = np.tile([-0.5, 0, 0, 0.5], (len(corners), 1))
-    corners = corners + np.array([-1e-9, 0, 0, 1e-9]) * (corners[:, :1] == corners[:, 3:])  # a set needs an area
     middle, reach = (variable.low + variable.high) / 2, 1.001 * variable.span * float(np.abs(corners).max(initial=0.5))
     return Linguistic(variable.name, middle - reach, middle + reach, _terms(variable, corners))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from f3hw import limits
 from f3hw.arrays import Floats
@@ -20,7 +21,7 @@ from f3hw.training.fits import Fit
 from f3hw.training.search import Milestone
 from f3hw.training.term_sets import derive_terms
 
-_SURVEYED_ROWS = 2000
+_SURVEYED_ROWS = 1500
 _ALIVE = 0.05  # a rule is dead unless it reaches this share of the strongest rule on some row
 _MOST_RULES = 600
 _ROWS_AT_ONCE = 8192
@@ -49,6 +50,7 @@ def _system(
     )
 
 
+@threadpool_limits.wrap(1)  # so that the result does not depend on the number of cores
 def _with_consequents(base: RuleBase, data: Dataset, alpha: float | None) -> Fit:
     """Ridge regression, towards each rule's own mean target. The ridge is chosen by generalised cross-validation."""
     signature, count, averages = data.signature, len(base.rules), base.defuzzifier == "weighted-average"
@@ -94,7 +96,7 @@ def _live_combinations(x: Floats, terms: Sequence[tuple[Term, ...]]) -> list[tup
 
 
 def fit_term_sets(data: Dataset, options: Training) -> Fit:
-    signature, rows = data.signature, data.sample(_SURVEYED_ROWS)
+    signature, rows = data.signature, data[np.random.default_rng(0).permutation(len(data))[:_SURVEYED_ROWS]]
     count = None if options.sets == "auto" else int(options.sets)
     terms = derive_terms(rows.x, signature.unit_targets(rows.y), bool(signature.classes), count, options.seed)
     telling = [at for at, own in enumerate(terms) if len(own) > 1] or [0]
@@ -105,7 +107,6 @@ def fit_term_sets(data: Dataset, options: Training) -> Fit:
 def fit_rbf(data: Dataset, options: Training) -> Fit:
     """A Gaussian unit is a rule whose conditions are Gaussian sets under the product. The last rule is the bias."""
     from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
 
     variables, count = data.signature.inputs, options.rbf or 1
     x = np.unique(data.signature.unit_inputs(data.sample(max(10 * count, 5000)).x), axis=0)

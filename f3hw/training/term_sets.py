@@ -1,10 +1,10 @@
 """Term sets from data: the GA chooses each input's number of sets, their overlap and their shape."""
 
-from functools import cache
-from itertools import combinations
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from f3hw.arrays import Floats
 from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
@@ -14,7 +14,7 @@ from f3hw.training.black_box import BlackBox
 from f3hw.training.search import Search, Stop
 
 _MOST_SETS = 9
-_OVERLAPS = (0.8, 1.0, 1.2)  # how far a set reaches, as a share of the way to its neighbour's peak
+_OVERLAPS = (1.0, 1.2, 1.4)  # how far a set reaches, as a share of the way to its neighbour's peak
 _SHAPES = ("triangle", "trapezoid", "gaussian")
 _NAMES = {
     1: ["any"],
@@ -22,8 +22,10 @@ _NAMES = {
     3: ["low", "medium", "high"],
     5: ["lowest", "low", "medium", "high", "highest"],
 }
-_BETWEEN_INPUTS = 0.05  # the worth of a link between two inputs, beside one between an input and a target
-_OVERLAP_PRICE = 0.1
+_JUDGED_ROWS = 200
+_KEPT_LINKS = 256
+_RIDGE = 0.05
+_SET_PRICE = 1.5
 
 
 class Choice(NamedTuple):
@@ -60,55 +62,63 @@ def sets_for(values: Floats, choice: Choice) -> list[FuzzySet]:
     return sets
 
 
-def _shares(sets: list[FuzzySet], values: Floats) -> Floats:
-    degrees = np.array([own(values) for own in sets])
+def _shares(values: Floats, choice: Choice) -> Floats:
+    """Each set's share of each row, as (set, row)."""
+    degrees = np.array([own(values) for own in sets_for(values, choice)])
     return degrees / (degrees.sum(axis=0) + 1e-300)
 
 
-def _information(first: Floats, second: Floats) -> float:
-    """How far the joint activations of two variables' sets are from those of unrelated variables."""
-    joint = np.einsum("ar,br->ab", first, second) / first.shape[1] + 1e-12
-    return float((joint * np.log(joint / np.outer(joint.sum(axis=1), joint.sum(axis=0)))).sum())
+class _Judge:
+    """Rewards sets whose joint activations foretell the targets, and prices each set past the second.
+
+    Two rows are linked as far as they activate the same combinations of sets. From those links, ridge regression
+    gives each row's error under the Sugeno system of all other rows, without listing a single rule.
+    """
+
+    def __init__(self, x: Floats, y: Floats, labels: bool) -> None:
+        self._y, self._labels = y - y.mean(axis=0), y.argmax(axis=1) if labels else None
+        self._means = y.mean(axis=0)
+
+        @lru_cache(_KEPT_LINKS)
+        def links(column: int, choice: Choice) -> Floats:
+            shares = _shares(x[:, column], choice)
+            return np.einsum("sa,sb->ab", shares, shares)
+
+        self._links = links
+
+    def unfitness(self, choices: tuple[Choice, ...]) -> float:
+        y, rows = self._y, len(self._y)
+        links = reduce(
+            np.multiply, (self._links(*pair) for pair in enumerate(choices) if pair[1].sets > 1), np.ones((rows, rows))
+        )
+        inverse = np.linalg.inv(links + _RIDGE * links.trace() / rows * np.eye(rows) + 1e-9 * np.eye(rows))
+        misses = inverse @ y / inverse.diagonal()[:, None]
+        loss = np.mean(misses**2) / (np.mean(y**2) + 1e-30)
+        if self._labels is not None:
+            # Squared errors alone would favour sharp borders between classes, which predict worse than wide ones.
+            loss = 0.1 * loss + 0.05 + np.mean((y + self._means - misses).argmax(axis=1) != self._labels)
+        size = sum(max(own.sets - 2, 0) for own in choices)
+        return float(np.log(loss + 1e-3) + _SET_PRICE * size / np.sqrt(rows))
 
 
 def derive_terms(x: Floats, y: Floats, labels: bool, count: int | None, seed: int) -> list[tuple[Term, ...]]:
-    """`y` holds targets, or with `labels` a column of 0 and 1 for each class. `count` fixes the number of sets."""
-    rows, inputs = x.shape
-    targets = [y.T] if labels else [_shares(sets_for(own, Choice(7, 1.0, "triangle")), own) for own in y.T]
+    """The rows must be in random order. `count` fixes the number of sets."""
+    inputs, unfitness = x.shape[1], cache(_Judge(x[:_JUDGED_ROWS], y[:_JUDGED_ROWS], labels).unfitness)
 
-    @cache
-    def shares(column: int, choice: Choice) -> Floats:
-        return _shares(sets_for(x[:, column], choice), x[:, column])
-
-    @cache
-    def merit(column: int, choice: Choice) -> float:
-        own = shares(column, choice)
-        shared = float(1 - np.square(own).sum(axis=0).mean())
-        # A class has sharp borders. A number is interpolated, which needs overlap: a third is that of plain triangles.
-        misfit = _OVERLAP_PRICE * shared if labels else 2 * abs(shared - 1 / 3)
-        return float(np.mean([_information(own, target) for target in targets])) - misfit
-
-    link = cache(lambda a, b: _information(shares(*a), shares(*b)))
-
-    def choices(genome: Floats) -> list[Choice]:
+    def choices(genome: Floats) -> tuple[Choice, ...]:
         genes = genome.reshape(-1, 3).astype(int).tolist()
-        return [Choice(count or number, _OVERLAPS[overlap], _SHAPES[shape]) for number, overlap, shape in genes]
-
-    def unfitness(genome: Floats) -> float:
-        chosen = list(enumerate(choices(genome)))
-        links = sum(link(*pair) for pair in combinations(chosen, 2)) / max(inputs - 1, 1)
-        # Each combination of sets may become a rule, and rules need rows.
-        crowding = (
-            np.prod([float(own.sets) for _, own in chosen]) / rows + 0.01 * sum(own.sets for _, own in chosen) * labels
+        return tuple(
+            Choice(count or max(sets, 1), _OVERLAPS[overlap], _SHAPES[shape]) for sets, overlap, shape in genes
         )
-        return float(0.25 * crowding - sum(merit(*own) for own in chosen) - _BETWEEN_INPUTS * links)
 
-    bounds = np.tile([[1, 0, 0], [_MOST_SETS + 0.999, len(_OVERLAPS) - 0.001, len(_SHAPES) - 0.001]], inputs)
-    search = Search(BlackBox(unfitness, bounds), Stop(generations=2 + inputs // 2), seed, 1)
+    # One set leaves an input out. With many inputs, most must be.
+    lows, highs = [1 - inputs / 3, 0, 0], np.array([_MOST_SETS + 1, len(_OVERLAPS), len(_SHAPES)]) - 1e-3
+    problem = BlackBox(lambda genome: unfitness(choices(genome)), np.tile([lows, highs], inputs))
+    algorithm = Genetic(24, 10, start=np.tile([2.5, 0.5, 0.5], inputs))
+    with threadpool_limits(1):
+        best = Search(problem, Stop(generations=2 + min(inputs, 12) // 2), seed, 1).run(algorithm).genome
     terms = []
-    for values, choice in zip(
-        x.T, choices(search.run(Genetic(32, 10, start=bounds[0] + np.tile([1, 1, 0], inputs))).genome), strict=True
-    ):
+    for values, choice in zip(x.T, choices(best), strict=True):
         sets = sets_for(values, choice)
         names = _NAMES.get(len(sets)) or [f"near {peak:.3g}" for peak in _peaks(values, choice.sets)]
         terms.append(tuple(map(Term, names, sets)))

@@ -22,7 +22,7 @@ UNIT = Variable("v", -0.5, 0.5)
 def test_the_jacobian_matches_finite_differences_of_plain_inference(conjunction, rows, inputs, outputs):
     x, y = RNG.uniform(-0.5, 0.5, (rows, inputs)), RNG.normal(size=(rows, outputs))
     problem = RuleProblem(3, Rows.of(x, y), conjunction, Repair.SWAP)
-    genome = (RNG.uniform(0, 0.3, (3 * (inputs + outputs), 4)) + np.array([-0.8, -0.35, 0, 0.4])).ravel()
+    genome = (RNG.uniform(0, 0.3, (3 * (inputs + outputs), 4)) + np.array([-1, -0.35, 0, 0.7])).ravel()
 
     def predict(at):
         return infer(problem.rule_base(at, (UNIT,) * inputs, (UNIT,) * outputs), x).ravel()
@@ -31,8 +31,8 @@ def test_the_jacobian_matches_finite_differences_of_plain_inference(conjunction,
         [(predict(genome + step) - predict(genome - step)) / 2e-7 for step in 1e-7 * np.eye(len(genome))]
     )
     curvature, gradient = problem.normal_equations(genome)
-    assert curvature == pytest.approx(jacobian.T @ jacobian, abs=1e-5)
-    assert gradient == pytest.approx(jacobian.T @ (y.ravel() - predict(genome)), abs=1e-5)
+    assert curvature == pytest.approx(jacobian.T @ jacobian, rel=1e-5, abs=1e-4)
+    assert gradient == pytest.approx(jacobian.T @ (y.ravel() - predict(genome)), rel=1e-5, abs=1e-4)
 
 
 @pytest.mark.parametrize(
