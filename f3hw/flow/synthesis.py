@@ -91,8 +91,8 @@ def _too_large(device: Device, needed: int, available: int) -> DoesNotFitError:
     excess = f"{needed - available:,} too many" if needed > available else "too full to place"
     return DoesNotFitError(
         f"the core needs {needed:,} cells and {device.name} has {available:,}: {excess} "
-        f"({needed / available:.0%}). Try an error budget (--max-rmse), fewer --bits, a smaller --hidden, "
-        f"--arch folded{f', or --device {larger[0]}' if larger else ''}"
+        f"({needed / available:.0%}). Try an error budget (--max-rmse), fewer --bits, a smaller model, "
+        f"--arch folded for a network{f', or --device {larger[0]}' if larger else ''}"
     )
 
 

@@ -8,8 +8,12 @@ from typing import cast
 import numpy as np
 
 from f3hw import progress
+from f3hw.circuit.builder import Builder
 from f3hw.circuit.fields import Field
+from f3hw.circuit.stimulus import every_code
 from f3hw.errors import require
+from f3hw.flow.devices import target_of
+from f3hw.flow.mapping import map_circuit
 from f3hw.formats.names import identifier
 from f3hw.models.model import Dataset, Model
 from f3hw.models.scores import Score
@@ -20,6 +24,7 @@ from f3hw.quantization.rule_bases import lower_rules
 from f3hw.quantization.word_length import to_word_length
 
 _TYPICAL_ROWS = 4000
+_MOST_ROM_BITS = 14
 
 
 def at_word_length(model: Model, data: Dataset, precision: Precision, inputs: tuple[Field, ...] = ()) -> FixedModel:
@@ -50,9 +55,24 @@ def scored(fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Mode
     )
 
 
+def _or_as_a_rom(fixed: FixedModel) -> FixedModel:
+    """The same function on every code, as one table, if that is smaller."""
+    if len(fixed.inputs) > 1 or fixed.inputs[0].width > _MOST_ROM_BITS:
+        return fixed
+    builder = Builder(fixed.circuit.inputs)
+    rom = builder.finish([builder.inputs[0].lookup(column) for column in fixed.run(every_code(fixed.circuit.inputs)).T])
+    areas = [map_circuit(circuit, target_of(fixed.hardware)).area for circuit in (rom, fixed.circuit)]
+    return (
+        replace(fixed, circuit=rom, about=f"{fixed.about}, as a plain ROM, which is smaller")
+        if areas[0] < areas[1]
+        else fixed
+    )
+
+
 def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:
     def lower(trial: Model, seen: Dataset) -> FixedModel:
         return at_word_length(trial, seen, precision)
 
     with progress.task("Quantizing"):
-        return replace(scored(lower(model, model.seen_rows(data)), model, data, lower), hardware=hardware)
+        fixed = replace(scored(lower(model, model.seen_rows(data)), model, data, lower), hardware=hardware)
+        return _or_as_a_rom(fixed) if model.has_rules else fixed

@@ -168,9 +168,9 @@ def lower_rules(
     """With `picks_class`, the outputs are scores, and the circuit picks the best.
 
     Outputs are ratios of strengths, so rules that fire weakly need more bits than the word length. The circuit gets
-    the fewest bits, and the fewest points on its output sets, that keep three quarters of it on the rows `x`.
+    the fewest bits, and the fewest points on its output sets, that keep 70% of it on the rows `x`.
     """
-    codes, tolerance = encode(inputs, x), 2 ** (-0.75 * bits)
+    codes, tolerance = encode(inputs, x), 2 ** (-0.7 * bits)
     exact = infer(base, x := decode(inputs, codes))
     cells = next((own for own in _CELLS if _miss(infer(base, x, own), exact, outputs) <= tolerance), _CELLS[-1])
     sampled, tried = infer(base, x, cells).clip(*np.transpose([own.range for own in outputs])), []

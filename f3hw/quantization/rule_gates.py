@@ -19,6 +19,8 @@ from f3hw.rules.base import ALGEBRAIC
 _CELL_BITS = 5
 _MANTISSA_BITS = 13
 _SLOPE_GUARD = 2
+_SMOOTH_HAMACHER = 0.5
+_RECIPROCAL_BITS = 9
 
 
 class _DrasticLogic(StandardLogic):
@@ -36,10 +38,17 @@ class _NilpotentLogic(_DrasticLogic):
 
 class _HamacherLogic(AlgebraicLogic):
     def t(self, a: Wire, b: Wire) -> Wire:
-        p, product = self.norm.p or 0, a * b
-        either = a + b - (product >> self.places)
+        p, product = self.norm.p or 0, super().t(a, b)
+        either = a + b - product
+        if p >= _SMOOTH_HAMACHER:
+            # The divisor stays away from 0, so a table of its reciprocal does, at a fraction of a divider's size.
+            kept = min(self.places, _RECIPROCAL_BITS)
+            address = (either >> self.places - kept).clamp(0, (1 << kept) - 1)
+            middles = (address.addresses + 0.5) / 2**kept
+            reciprocal = address.lookup(np.rint(2 ** (kept + 2) / (p + (1 - p) * middles)))
+            return rounded(product * reciprocal, kept + 2).min(self.one)
         divisor = (round(p * self.one) + rounded(either * round((1 - p) * 4096), 12)).max(1)
-        return quotient(product, divisor, self.places + 1).min(self.one)
+        return quotient(a * b, divisor, self.places + 1).min(self.one)
 
 
 class _InterpolatedLogic(AlgebraicLogic):
