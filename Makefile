@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/ready
 	@$(BIN)/python examples/dew_point_table.py build/dew_point.csv
-	@$(BIN)/f3hw build build/dew_point.csv -o build/demo --bits 10
+	@$(BIN)/f3hw build build/dew_point.csv -o build/demo --max-rmse 0.15
 
 test: .venv/ready
 	$(BIN)/pytest -n auto --dist worksteal
@@ -20,5 +20,5 @@ hdl: .venv/ready
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@

@@ -16,7 +16,7 @@ from f3hw.circuit.arithmetic import dyadic_digits
 from f3hw.circuit.multipartite import Form, all_forms
 
 _PRICES = np.geomspace(3, 1e5, 18)  # for an allowance of 1
-_COVER = 0.88  # a table may leave this much less than the rows' range to its clamped ends
+COVERS = (0.88, 1.1)  # of the rows' range, by a table. It clamps the rest, which is cheap where the ends are flat.
 
 
 class Widths(NamedTuple):
@@ -63,9 +63,9 @@ def _forms() -> _Forms:
 class Estimate:
     """`cells` and `noise` have one entry for each of `prices`."""
 
-    def __init__(self, graph: Graph, probe: Probe, steps: Steps, allowance: float) -> None:
+    def __init__(self, graph: Graph, probe: Probe, steps: Steps, allowance: float, cover: float = COVERS[0]) -> None:
         self.graph, self.probe, self.units = graph, probe, find_units(graph, probe, steps)
-        self.prices = _PRICES / allowance
+        self.prices, self._cover = _PRICES / allowance, cover
         self.cells, self.noise = np.ones(len(_PRICES)), np.full(len(_PRICES), 1e-300)
         self._tables: dict[int, tuple[int, np.ndarray]] = {}
         self._values: dict[int, Floats] = {}
@@ -97,7 +97,7 @@ class Estimate:
 
     def _table(self, at: int, finest: float) -> None:
         probe, forms, unit, prices = self.probe, _forms(), abs(self.units.sums[at]), self.prices[:, None]
-        reach = ceil(log2(_COVER * np.ptp(probe.sums[at]) / unit + 1e-300))
+        reach = ceil(log2(self._cover * np.ptp(probe.sums[at]) / unit + 1e-300))
         window, shape, gains = unit * 2.0**reach, probe.shapes[at], probe.value_gains[at]
         steepness = log2(shape.steepest * window / probe.span(at) + 1e-9)
         steps = natural_step(prices, gains.mean(), forms.per_bit / forms.roundings)

@@ -10,6 +10,7 @@ from f3hw.errors import BudgetError, InputError
 from f3hw.models.model import Dataset, Model
 from f3hw.models.scores import Score
 from f3hw.options import Precision
+from f3hw.quantization.fixed import FixedModel
 
 _DEFAULT_SLACK = 1.1
 _DEFAULT_SHARE_OF_RANGE = 0.002
@@ -47,8 +48,11 @@ class Budget:
         accurate = score.accuracy is None or score.accuracy >= (self.accuracy or 0)
         return accurate and all(error <= limit for error, limit in zip(score.rmse, self.rmse, strict=False))
 
-    def kept_on_all(self, data: Dataset, predicted: Floats) -> bool:
-        return bool(np.abs(predicted - data.y).max() <= (self.max_error or np.inf))
+    def kept_on_all(self, fixed: FixedModel, data: Dataset) -> bool:
+        return self.max_error is None or bool(np.abs(fixed.predict(data.x) - data.y).max() <= self.max_error)
+
+    def kept_by(self, fixed: FixedModel, data: Dataset) -> bool:
+        return self.kept_on_unseen(fixed.score) and self.kept_on_all(fixed, data)
 
     def __str__(self) -> str:
         parts = [f"RMSE {', '.join(f'{limit:.4g}' for limit in dict.fromkeys(self.rmse))}"] * bool(self.rmse)
@@ -80,11 +84,9 @@ def _is_noisy(model: Model, data: Dataset) -> bool:
     return bool(is_large and np.mean(residuals * residuals[other]) < 0.3 * np.mean(residuals**2))
 
 
-def explain_failure(
-    budget: Budget, reached: Score, worst: float, model: Model, data: Dataset, inputs: tuple[Field, ...]
-) -> BudgetError:
-    """`reached` is the best circuit's score on unseen rows, and `worst` its largest error on any row."""
-    rows = data.sample(4000)
+def explain_failure(budget: Budget, nearest: FixedModel, model: Model, data: Dataset) -> BudgetError:
+    reached, worst = nearest.score or model.score(data), np.abs(nearest.predict(data.x) - data.y).max()
+    rows, inputs = data.sample(4000), nearest.inputs
     rounding, misfit = input_errors(model, rows, inputs), model.predict(rows.x) - rows.y
     if np.mean(rounding**2) > 0.7 * np.mean(misfit**2):
         limit = "input width: rounding the inputs causes most of it. Raise --input-bits, or widen the --port"

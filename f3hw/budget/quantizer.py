@@ -9,6 +9,7 @@ from f3hw.budget.freedom import FOLD_SHARE, as_fixed, freedom_for
 from f3hw.budget.goals import Budget, explain_failure
 from f3hw.budget.rule_bases import meet_budget_with_rules
 from f3hw.budget.seeker import Seeker
+from f3hw.budget.word_lengths import at_shortest_word_length
 from f3hw.models.model import Dataset, Model
 from f3hw.models.scores import Score
 from f3hw.options import Hardware, Precision, Training
@@ -41,14 +42,19 @@ def meet_budget(
         if budget.kept_on_unseen(fixed.score) or found.design.load > 1:
             break
     notes = ["unseen rows rejected a first, smaller circuit, so their figure is a little optimistic"] * (tightness > 1)
-    if found.design.load <= 1 and not budget.kept_on_all(data, fixed.predict(data.x)):
+    if found.design.load <= 1 and not budget.kept_on_all(fixed, data):
         fixed, chosen = _fit_every_row(fixed, main, data, budget, reference)
         notes.append("unseen rows fared as shown, past the budget; the circuit was then fitted to every row")
-    predicted = fixed.predict(data.x)
-    if not (budget.kept_on_unseen(fixed.score) and budget.kept_on_all(data, predicted)):
-        raise explain_failure(
-            budget, fixed.score or reference, np.abs(predicted - data.y).max(), model, data, freedom.inputs
+    if not budget.kept_by(fixed, data):
+        is_possible = budget.kept_on_unseen(reference) and main.brief.load(model.predict(main.brief.x)) <= 1
+        plain = (
+            at_shortest_word_length(model, data, precision, budget, main.brief, freedom.inputs)
+            if is_possible
+            else fixed
         )
+        if not budget.kept_by(plain, data):
+            raise explain_failure(budget, fixed, model, data)
+        chosen, fixed, notes = model, plain, []
     fixed = replace(fixed, hardware=hardware, budget=budget.describe(), notes=(*fixed.notes, *notes))
     return chosen.with_record(score=fixed.float_score), fixed
 
@@ -66,6 +72,6 @@ def _fit_every_row(
         fixed = replace(
             as_fixed(found, earlier.freedom, data), score=fixed.score, float_score=fixed.float_score, notes=fixed.notes
         )
-        if found.design.load > 1 or budget.kept_on_all(data, fixed.predict(data.x)):
+        if found.design.load > 1 or budget.kept_on_all(fixed, data):
             break
     return fixed, found.model

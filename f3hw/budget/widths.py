@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from f3hw.budget.estimate import Estimate, Widths
+from f3hw.budget.estimate import COVERS, Estimate, Widths
 from f3hw.budget.lowering import Lowered, Lowering, Setting
 from f3hw.budget.ridges import Graph
 from f3hw.circuit.multipartite import all_forms
@@ -39,7 +39,13 @@ class Trimmer:
     ) -> None:
         self._setting, self._device, self._load_of, self.work = setting, device, load_of, 0.0
         self._start(graph)
-        estimate = Estimate(graph, self._lower.probe, setting.steps, allowance)
+        for cover in COVERS:
+            self._bisect(Estimate(graph, self._lower.probe, setting.steps, allowance, cover))
+            if self._designs and self.best.load <= 1:
+                break
+
+    def _bisect(self, estimate: Estimate) -> None:
+        """Try the lowest price of error that keeps the budget."""
         low, high = 0, len(estimate.prices) - 1
         while low < high:
             middle = (low + high) // 2

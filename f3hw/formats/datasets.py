@@ -71,10 +71,10 @@ class _Picker:
 
     def labels(self, position: int, known: Sequence[str] | None) -> tuple[Floats, tuple[str, ...]]:
         """Each row's class index, and the classes. Labels that differ only in case are one class."""
-        cells = [" ".join(str(cell).split()) for cell in self.table.columns[position].tolist()]
+        spelled = {float(label): label for label in known or () if label.replace(".", "", 1).lstrip("-").isdecimal()}
+        cells = [spelled.get(cell) or " ".join(str(cell).split()) for cell in self.table.columns[position].tolist()]
         present = sorted(cell for cell in set(cells) if cell.lower() == "none" or not is_missing(cell))
-        classes = tuple(known or {label.casefold(): label for label in reversed(present)}.values())
-        classes = classes if known else tuple(sorted(classes, key=str.casefold))
+        classes = tuple(known or sorted({own.casefold(): own for own in reversed(present)}.values(), key=str.casefold))
         if not known and not 2 <= len(classes) <= min(limits.CLASSES, max(len(cells) // 2, 2)):
             raise InputError(
                 f"the target {self.table.names[position]!r} is text with {len(classes)} different values, so "

@@ -49,7 +49,11 @@ def sample_rows(lines: Sequence[str], separator: str) -> list[Row]:
         if comment := _COMMENT.match(lines[line - 1]):
             text = lines[line - 1][comment.end() :].lstrip("#%/ ")
             rows += [Row(line, words, True) for _, words in split([text], separator)]
-        elif separator == " " and len(spaced := re.split(r"\s{2,}|\t", lines[line - 1].strip())) > 1:
+        elif (
+            separator == " "
+            and '"' not in lines[line - 1]
+            and len(spaced := re.split(r"\s{2,}|\t", lines[line - 1].strip())) > 1
+        ):
             # Names may hold single spaces where wider gaps set the columns apart.
             rows += [Row(line, cells)] + ([Row(line, spaced, True)] if spaced != cells else [])
         else:

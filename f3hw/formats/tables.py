@@ -56,9 +56,27 @@ def as_table(data: Any, reading: Reading) -> Table:
         sample = lines[: layout.SAMPLE_LINES + (reading.header or 0)]
         separator = reading.separator or layout.detect_separator(sample, reading.header)
         found = layout.find_layout(layout.sample_rows(sample, separator), reading.header)
+        if found and reading.decimal != "," and (table := _all_numbers(path.name, lines, found, separator)):
+            return table
         return _gather(path.name, layout.split(lines, separator), found, reading.decimal, separator)
     except csv.Error as error:
         raise InputError(f"{path.name} is not a table, or it has a quote that is never closed: {error}") from None
+
+
+def _all_numbers(source: str, lines: Sequence[str], found: layout.Layout, separator: str) -> Table | None:
+    """Long files are mostly a block of plain numbers, which NumPy reads ten times sooner."""
+    body = lines[found.first_line - 1 :]
+    filled = np.flatnonzero([not line.isspace() for line in body])
+    if found.doubtful_line or found.width > limits.COLUMNS or not len(filled):
+        return None
+    try:
+        cells = np.loadtxt(body, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if cells.shape != (len(filled), found.width):
+        return None
+    names = _distinct([" ".join(name.split()) for name in found.names or []], found.width)
+    return Table(source, names, tuple(cells.T), filled + found.first_line, found.names is not None)
 
 
 def _from_python(data: Any) -> Table:
@@ -81,7 +99,10 @@ def _from_workbook(path: Path, reading: Reading) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         names = [choose("sheet", reading.sheet, book.sheet_names)] if reading.sheet else book.sheet_names
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     except CalamineError as error:
         raise InputError(f"{path.name} is not a readable workbook: {error}") from None
     layouts = {}

@@ -49,7 +49,10 @@ def keeping_waveform(folder: Path) -> Iterator[None]:
 
 
 def replace_core(folder: Path, files: Mapping[str, str | bytes]) -> None:
-    stale = product_names("core")
-    with suppress(InputError):
-        stale = product_names(load(folder / "core.json", "f3hw-core").top)
-    write_files(folder, files, stale)
+    def stale() -> Iterator[str]:
+        # A generator, so that it looks under the folder's lock, after any other run.
+        yield from product_names("core")
+        with suppress(InputError):
+            yield from product_names(load(folder / "core.json", "f3hw-core").top)
+
+    write_files(folder, files, stale())

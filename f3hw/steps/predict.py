@@ -1,13 +1,11 @@
 """f3hw predict"""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.boards.client import BoardClient
 from f3hw.formats.csv_text import csv_text
 from f3hw.formats.datasets import inputs_for
 from f3hw.formats.documents import obtain
@@ -44,8 +42,13 @@ def predict(model: Any, data: Any, output: Location | None = None, *, serial: An
     signature = chosen.signature
     x, notes = inputs_for(as_table(data, *split_options(options, Reading)), signature)
     complete, values = ~np.isnan(x).any(axis=1), np.full((len(x), len(signature.outputs)), np.nan)
-    with BoardClient(chosen, serial) if serial else nullcontext(chosen) as runner:
-        values[complete] = runner.predict(x[complete])
+    if serial is None:
+        values[complete] = chosen.predict(x[complete])
+    else:
+        from f3hw.boards.client import BoardClient  # loads numba, which a float network does not need
+
+        with BoardClient(chosen, serial) as board:
+            values[complete] = board.predict(x[complete])
     prediction = Prediction(tuple(v.name for v in signature.outputs), values, signature.classes, tuple(notes))
     if output is not None:
         write_file(output, prediction.csv())
