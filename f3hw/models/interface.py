@@ -25,7 +25,7 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, x: Floats, y: Floats, presence: Floats | None = None) -> "Rows":
-        size = min(BLOCK, padded(len(x), 16))
+        size = min(BLOCK, padded(len(x)))
         blocks = -(-len(x) // size)
 
         def blocked(columns: Floats) -> Floats:
@@ -34,7 +34,7 @@ class Rows(NamedTuple):
             result[:] = whole.reshape(blocks, size, -1).transpose(0, 2, 1)
             return result
 
-        lengths = np.minimum(size, padded(len(x), 16) - size * np.arange(blocks))
+        lengths = np.minimum(size, padded(len(x)) - size * np.arange(blocks))
         presence = np.ones(len(x)) if presence is None else presence
         return cls(blocked(x), blocked(y), blocked(presence[:, None]), lengths)
 

@@ -14,6 +14,7 @@ from f3hw.numerics.lanes import LANES, add_totals, aligned, lanes_in, load, spla
 
 TILE = 4
 _STRIDE = 2 * LANES
+_GRAM_ROWS = 4 if LANES == 8 else 3  # without AVX-512 there are 16 registers, and a fourth row would spill
 
 
 @part
@@ -23,7 +24,7 @@ def padded(size: int, multiple: int = _STRIDE) -> int:
 
 def workspace(rows: int, columns: int) -> Floats:
     # A pitch of an odd number of cache lines spreads a column over the whole cache.
-    return aligned(padded(rows), padded(columns, 16) + 8)
+    return aligned(padded(rows + TILE), padded(columns, 16) + 8)
 
 
 @part
@@ -31,27 +32,32 @@ def add_gram(rows: np.ndarray, count: int, length: int, first_column: int, gram:
     """Add the dot products of the first `count` rows to `gram`, from `first_column` on."""
     pitch, out = rows.shape[1], gram.shape[1]
     zero = splat(rows.dtype.type(0))
-    for i in range(0, count, TILE):
-        for j in range(max(i, first_column // TILE * TILE), count, TILE):
+    for i in range(0, count, _GRAM_ROWS):
+        for j in range(max(i, first_column) // TILE * TILE, count, TILE):
             s00 = s01 = s02 = s03 = s10 = s11 = s12 = s13 = zero
             s20 = s21 = s22 = s23 = s30 = s31 = s32 = s33 = zero
             for r in range(0, length, lanes_in(rows)):
-                at = j * pitch + r
-                b0, b1 = load(rows, at), load(rows, at + pitch)
-                b2, b3 = load(rows, at + 2 * pitch), load(rows, at + 3 * pitch)
                 at = i * pitch + r
-                a = load(rows, at)
-                s00, s01, s02, s03 = s00 + a * b0, s01 + a * b1, s02 + a * b2, s03 + a * b3
-                a = load(rows, at + pitch)
-                s10, s11, s12, s13 = s10 + a * b0, s11 + a * b1, s12 + a * b2, s13 + a * b3
-                a = load(rows, at + 2 * pitch)
-                s20, s21, s22, s23 = s20 + a * b0, s21 + a * b1, s22 + a * b2, s23 + a * b3
-                a = load(rows, at + 3 * pitch)
-                s30, s31, s32, s33 = s30 + a * b0, s31 + a * b1, s32 + a * b2, s33 + a * b3
+                a0, a1, a2, a3 = (
+                    load(rows, at),
+                    load(rows, at + pitch),
+                    load(rows, at + 2 * pitch),
+                    load(rows, at + 3 * pitch),
+                )
+                at = j * pitch + r
+                b = load(rows, at)
+                s00, s10, s20, s30 = s00 + a0 * b, s10 + a1 * b, s20 + a2 * b, s30 + a3 * b
+                b = load(rows, at + pitch)
+                s01, s11, s21, s31 = s01 + a0 * b, s11 + a1 * b, s21 + a2 * b, s31 + a3 * b
+                b = load(rows, at + 2 * pitch)
+                s02, s12, s22, s32 = s02 + a0 * b, s12 + a1 * b, s22 + a2 * b, s32 + a3 * b
+                b = load(rows, at + 3 * pitch)
+                s03, s13, s23, s33 = s03 + a0 * b, s13 + a1 * b, s23 + a2 * b, s33 + a3 * b
             add_totals(gram, i * out + j, s00, s01, s02, s03)
             add_totals(gram, (i + 1) * out + j, s10, s11, s12, s13)
             add_totals(gram, (i + 2) * out + j, s20, s21, s22, s23)
-            add_totals(gram, (i + 3) * out + j, s30, s31, s32, s33)
+            if _GRAM_ROWS > 3:
+                add_totals(gram, (i + 3) * out + j, s30, s31, s32, s33)
 
 
 @part

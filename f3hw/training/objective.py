@@ -37,7 +37,7 @@ class Objective(NamedTuple):
     @classmethod
     def of(cls, model: Any, rows: Rows, free: Ints, decay: Floats, halt: Ints) -> "Objective":
         size, block = len(free) + 1, rows.inputs.shape[2]
-        jacobians = aligned(padded(size), block), aligned(padded(size), block, dtype=np.float32)
+        jacobians = aligned(size + TILE, block), aligned(size + TILE, block, dtype=np.float32)
         matrices = workspace(size, size), workspace(size, size)
         vectors = aligned(10, padded(len(decay) + 1))
         return cls(model, rows, free, decay, halt, aligned(8, dtype=np.int64), *jacobians, *matrices, vectors)
