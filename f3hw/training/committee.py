@@ -24,7 +24,8 @@ class Lessons(NamedTuple):
 
 def consult(x: Floats, y: Floats, train: Callable[[Floats], Network], rng: np.random.Generator) -> Lessons:
     """`train` makes a member from each row's presence: the square root of its weight."""
-    points = np.vstack([x, between_neighbours(x, max(2 * len(x), 1500), rng)])
+    count = max(2 * len(x), int(np.clip(600 * x.shape[1], 1500, 4000)))  # more inputs leave more room to swing
+    points = np.vstack([x, between_neighbours(x, count, rng)])
     left_out_by = rng.permutation(len(x)) % _MEMBERS
     answers = np.array([train((left_out_by != member) * 1.0).predict(points) for member in range(_MEMBERS)])
     unseen = answers[left_out_by, np.arange(len(x))]
