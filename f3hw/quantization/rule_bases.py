@@ -19,6 +19,7 @@ from f3hw.rules.outputs import Samples, cut_polynomials, has_polynomials, positi
 
 _FRACTION = 2  # bits of a position below an output's step
 _CELLS = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+_STRENGTH_SLACK = 1.5  # a bit of strength costs far more cells than a point on a set
 _MOST_DEGREE_BITS = 24
 _MOST_TRIGONOMETRIC_BITS = 18
 Ratio = tuple[Wire, Wire]  # a numerator, in steps / 2^_FRACTION above the port's lowest code, and a denominator
@@ -173,6 +174,7 @@ def lower_rules(
     codes, tolerance = encode(inputs, x), 2 ** (-0.7 * bits)
     exact = infer(base, x := decode(inputs, codes))
     cells = next((own for own in _CELLS if _miss(infer(base, x, own), exact, outputs) <= tolerance), _CELLS[-1])
+    tolerance *= _STRENGTH_SLACK
     sampled, tried = infer(base, x, cells).clip(*np.transpose([own.range for own in outputs])), []
     for degree_bits in _degree_bits(base, bits):
         builder = Builder([field.codes for field in inputs])
