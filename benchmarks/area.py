@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import numpy as np
-from common import TABLES, heading, published, row, run, verdict
+from common import DOCS, TABLES, heading, published, row, run, verdict
 
 import f3hw
 from f3hw.circuit.fields import decode, encode
@@ -17,6 +17,7 @@ from f3hw.flow.tools import scratch_folder
 from f3hw.formats import packing
 from f3hw.gateware.verilog import core_verilog
 from f3hw.steps.folders import read_exported
+from f3hw.studies.figures import encoded, figure
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.verification.simulator import Simulator
 
@@ -71,7 +72,21 @@ def point(case):
         )
 
 
+def draw(ours):
+    """The README's picture, from each function's measured RMSE and cells."""
+    with figure(1, len(PEER), (2.5, 2.5), sharey=True) as (whole, plots):
+        for axes, name in zip(plots, PEER, strict=True):
+            for label, points in (("f3hw", ours[name]), ("HGQ2 and alkaid, quoted", PEER[name])):
+                errors, cells = np.transpose(points)
+                axes.plot(100 * errors, cells, "o-", label=label)
+            axes.set(title=name, xlabel="RMSE, % of the range", xlim=(0, 0.7), ylim=(0, 1550))
+        plots[0].set_ylabel("ECP5 cells")
+        whole.legend(*plots[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+        (DOCS / "images" / "area.png").write_bytes(encoded(whole, dpi=100))
+
+
 def targets():
+    ours = {name: [] for name in PEER}
     cases = [(name, *pair) for name, points in PEER.items() for pair in points]
     columns = "function", "budget", "peer's cells", "RMSE", "cells", "ratio", "MHz", "CPU s", "cost model", ""
     heading("One build for each point", *columns)
@@ -80,6 +95,8 @@ def targets():
             met = rmse <= budget and 2 * placed.cells <= peer and placed.mhz >= 100 and seconds < 60
             figures = f"{peer / placed.cells:.1f}×", round(placed.mhz), round(seconds), round(modelled)
             row(name, budget, peer, rmse, placed.cells, *figures, verdict(met))
+            ours[name].append((rmse, placed.cells))
+    draw(ours)
 
 
 # None of these, and no published table, was used to tune the search.

@@ -82,12 +82,18 @@ class Training(Options):
     seed: int = option(0, int, "Seeds the search and the choice of held-out rows.")
     jobs: int | None = option(None, int, "Threads. The result does not depend on them. [all cores]")
 
+    @property
+    def makes_rules(self) -> bool:
+        return any((self.rules, self.sets, self.rbf))
+
     def _require_one_kind_of_model(self) -> None:
         kinds = [("hidden", "neuron", "q", "p", "learn_neuron"), ("rules", "norm", "repair"), ("sets",), ("rbf",)]
         given = [own for names in kinds if (own := [name for name in names if name in self.given()])]
         if len(given) > 1:
             raise InputError(f"{given[0][0]} and {given[1][0]} belong to different kinds of model. Leave one out")
         require(bool(self.rules) or not (self.norm or self.repair), "rules", "given, with norm or repair", self.rules)
+        is_direct = self.sets or self.rbf
+        require(not is_direct or self.algorithm == "auto", "algorithm", "left out with sets or rbf", self.algorithm)
 
     def __post_init__(self) -> None:
         if self.hidden is not None:

@@ -7,6 +7,7 @@ from f3hw.fuzzy.norms import FAMILIES, Norm
 from f3hw.fuzzy.operations import Hedge
 from f3hw.rules.base import Defuzzifier
 
+FAR = 1e30  # a corner this far out is at infinity
 SHAPES = {
     "trimf": "triangle",
     "trapmf": "trapezoid",

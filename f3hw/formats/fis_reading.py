@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from math import inf, isnan
+from math import inf, isnan, pi
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from f3hw.errors import InputError, choose, require
 from f3hw.formats import fis_names
 from f3hw.formats.files import read_text
 from f3hw.fuzzy.norms import Norm
-from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
+from f3hw.fuzzy.sets import SHAPES, FuzzySet, fuzzy_set
 from f3hw.progress import log
 from f3hw.rules.base import STANDARD, Clause, Defuzzifier, Linear, Linguistic, Rule, RuleBase, Term
 
@@ -66,9 +66,15 @@ def _word(quoted: str) -> str:
     return _text(quoted).strip().lower()
 
 
+def _number(word: str) -> float:
+    if angle := re.fullmatch(r"(-?)(?:(\d+)\*)?pi(?:/([1-9]\d*))?", word):  # as in MATLAB's own examples
+        return float(angle[1] + (angle[2] or "1")) * pi / int(angle[3] or 1)
+    return float(word)
+
+
 def _numbers(text: str, count: int | None = None) -> list[float]:
     try:
-        numbers = [float(word) for word in re.split(r"[\s,;]+", text.strip("[] \t")) if word]
+        numbers = [_number(word) for word in re.split(r"[\s,;]+", text.strip("[] \t")) if word]
     except ValueError:
         raise InputError(f"{text.strip()!r} is not a list of numbers") from None
     require(count in (None, len(numbers)), f"the count of numbers in {text.strip()!r}", str(count), len(numbers))
@@ -94,12 +100,14 @@ def _meaning(kind: str, text: str) -> FuzzySet | Linear:
             return fuzzy_set("ramp", b, a)
         case "rectmf", [a, b]:
             return fuzzy_set("trapezoid", a, a, b, b)
-        case "trimf" | "trapmf", [a, *_, c, d] if a == -inf and c < d:
+        case "trimf" | "trapmf", [a, *_, c, d] if a <= -fis_names.FAR and c < d:
             return fuzzy_set("ramp", d, c)
-        case "trimf" | "trapmf", [a, b, *_, d] if d == inf and a <= b:
+        case "trimf" | "trapmf", [a, b, *_, d] if d >= fis_names.FAR and a <= b:
             return fuzzy_set("ramp", a, b)
         case _, numbers if kind in fis_names.SHAPES:
-            return fuzzy_set(fis_names.SHAPES[kind], *numbers)
+            # Older MATLAB pads every set's parameters to four with zeros.
+            count = len(SHAPES[fis_names.SHAPES[kind]].parameters.split())
+            return fuzzy_set(fis_names.SHAPES[kind], *(numbers if any(numbers[count:]) else numbers[:count]))
     raise InputError(f"[{text}] are not the parameters of a {kind}")
 
 
@@ -114,6 +122,8 @@ def _variable(section: _Section) -> Linguistic:
     terms = tuple(section.take(f"MF{number + 1}", _term) for number in range(section.take("NumMFs", _count)))
     (default,) = section.take("Default", lambda text: _numbers(text, 1), "nan")
     section.refuse_the_rest()
+    if low == high and all(term.position for term in terms):  # a Sugeno output has no use for its range
+        low, high = low - 1, high + 1
     with _at(section.source, section.line):
         return Linguistic(name, low, high, terms, None if isnan(default) else default)
 
@@ -192,7 +202,11 @@ def read_fis(path: Path) -> RuleBase:
         raise InputError(f"{source}, line {extra.line}: [{extra.title}] is not among the sections that [System] counts")
     base = _with_methods(system, reader, rules)
     system.refuse_the_rest()
-    conclusions = [clause.plain for rule in rules for clause in rule.conclusions]
+    conclusions = [
+        (clause.variable, outputs[clause.variable].terms[clause.term].meaning)
+        for rule in rules
+        for clause in rule.conclusions
+    ]
     if base.is_sugeno and base.aggregation and len(set(conclusions)) < len(conclusions):
         log.warning(
             f"{source}: rules with one consequent merge by AggMethod, as in Octave. For MATLAB's sum, write 'sum'"

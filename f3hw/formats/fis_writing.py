@@ -35,6 +35,12 @@ def _variable(title: str, own: Linguistic, as_points: bool) -> Iterator[str]:
         meaning = position_of(own, number) if as_points else term.meaning
         if isinstance(meaning, Linear):
             kind, numbers = "linear" if meaning.slopes else "constant", (*meaning.slopes, meaning.offset)
+        elif meaning.shape == "ramp":  # which only fuzzylite has
+            (foot, shoulder), far = meaning.parameters, fis_names.FAR
+            kind, numbers = (
+                "trapmf",
+                (foot, shoulder, far, 2 * far) if foot <= shoulder else (-2 * far, -far, shoulder, foot),
+            )
         else:
             kind, numbers = kind_of[meaning.shape], meaning.parameters
         yield f"MF{number + 1}={_quoted(term.name)}:'{kind}',{_list(numbers)}"

@@ -119,3 +119,6 @@ class FuzzySet:
 def fuzzy_set(shape: str, *parameters: float) -> FuzzySet:
     """For example `fuzzy_set("triangle", 0, 5, 10)`. docs/rule-bases.md lists the shapes."""
     return FuzzySet(shape, tuple(map(float, parameters)))
+
+
+EVERYTHING = fuzzy_set("ramp", -2e25, -1e25)

@@ -72,11 +72,17 @@ def rule_base(
 
 
 def grid_points(signature: Signature) -> np.ndarray:
-    """Evenly over the inputs' ranges, or at random where there are too many inputs for that."""
-    count, side = len(signature.inputs), int(_GRID_POINTS ** (1 / len(signature.inputs)) + 1e-9)
-    even = np.indices((side,) * count).reshape(count, -1).T / (side - 1) if side >= 8 else None
-    unit = np.random.default_rng(0).random((_GRID_POINTS, count)) if even is None else even
-    return unit * [own.high - own.low for own in signature.inputs] + [own.low for own in signature.inputs]
+    """Points that fill the inputs' ranges evenly, and are whole where an input's values are."""
+    inputs, count = signature.inputs, len(signature.inputs)
+    if count <= 2:
+        side = round(_GRID_POINTS ** (1 / count))
+        unit = np.indices((side,) * count).reshape(count, -1).T / (side - 1)
+    else:
+        # A square grid would have few values an input, and could fall in step with evenly spaced sets.
+        steps = np.sqrt(np.random.default_rng(0).uniform(2, 99, count))
+        unit = (np.arange(_GRID_POINTS)[:, None] * steps % 1 * 1.02 - 0.01).clip(0, 1)
+    x = unit * [own.high - own.low for own in inputs] + [own.low for own in inputs]
+    return np.where([own.counts for own in inputs], x.round(), x)
 
 
 def grid_rows(model: Model, source: str) -> Dataset:

@@ -5,6 +5,7 @@ one by one through a single shift, clamp and neuron.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from typing import NamedTuple
 from zlib import crc32
 
@@ -47,6 +48,7 @@ class Folding:
         if fixed.layers is None:
             raise InputError("a folded core is made from a network's layers, so quantize a network with --bits")
         self.network = network = fixed.layers
+        self._ports = [astuple(field) for field in (*fixed.inputs, *fixed.outputs)], fixed.signature.classes
         self.units = [(unit, layer.neuron) for layer in network.layers for unit in layer.units]
         self.lanes, self.reloadable = min(lanes, max(len(layer.units) for layer in network.layers)), reloadable
         self.passes: list[Pass] = []
@@ -124,8 +126,8 @@ class Folding:
 
     @property
     def key(self) -> int:
-        """Tells this layout from others, so that an image for another core is never switched to."""
-        fixed_parts = [(tuple(unit.limits), neuron) for unit, neuron in self.units], self.network.lifts
+        """Tells this core's layout and ports from others, so that an image for another core is never switched to."""
+        fixed_parts = [(tuple(unit.limits), neuron) for unit, neuron in self.units], self.network.lifts, self._ports
         return crc32(repr((self.lanes, self.passes, self.weight, self.bias, self.least_shift, fixed_parts)).encode())
 
     def writes(self, network: IntegerNetwork) -> list[tuple[int, int]]:

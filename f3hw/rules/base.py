@@ -43,7 +43,8 @@ class Term:
         """Where all of it lies, if it is a singleton or a consequent of order 1."""
         if isinstance(self.meaning, Linear):
             return self.meaning
-        return Linear((), self.meaning.parameters[0]) if self.meaning.shape == "singleton" else None
+        corners = self.meaning.corners
+        return Linear((), corners[0]) if corners and corners[0] == corners[3] else None
 
 
 @dataclass(frozen=True)
@@ -142,12 +143,14 @@ class RuleBase:
                 all(isinstance(t.meaning, FuzzySet) for t in own.terms), f"the terms of {own.name!r}", "sets", "linear"
             )
         for own in self.outputs:
-            shapes = {getattr(term.meaning, "shape", "linear") for term in own.terms}
+            shapes = {
+                "linear" if isinstance(t.meaning, Linear) else "singleton" if t.position else "set" for t in own.terms
+            }
             if self.is_sugeno:
                 slopes = {len(term.meaning.slopes) for term in own.terms if isinstance(term.meaning, Linear)}
                 require(slopes <= {len(self.inputs)}, f"the slopes of {own.name!r}", "one for each input", slopes)
             else:
-                sound = shapes == {"singleton"} or not shapes & {"singleton", "linear"}
+                sound = shapes <= {"singleton"} or shapes == {"set"}
                 require(sound, f"the terms of {own.name!r}, for {self.defuzzifier},", "sets, or all singletons", shapes)
 
     @property

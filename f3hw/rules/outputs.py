@@ -73,5 +73,11 @@ def sample(base: RuleBase, output: Linguistic, clauses: Sequence[Clause], cells:
             np.append(widths, np.full(len(edges), 1e-9 * widths.max()))[order],
         )
     program = Program(1)
-    curves = [base.modified(program, own, program.member(0, output.set(own.term))) for own in clauses]
-    return Samples(points, widths, program.run(points[:, None], curves).T.copy())
+    degrees = [base.modified(program, own, program.member(0, output.set(own.term))) for own in clauses]
+    curves = program.run(points[:, None], degrees).T.copy()
+    for clause, curve in zip(clauses, curves, strict=True):
+        if cells and not curve.any():  # a set that falls between two points gives its area to the nearer
+            fine_points, fine_widths, (own,) = sample(base, output, [clause])
+            nearest = np.abs(points - fine_points[own.argmax()]).argmin()
+            curve[nearest] = min((own * fine_widths).sum() / widths[nearest], 1)
+    return Samples(points, widths, curves)

@@ -46,6 +46,14 @@ class Build:
     bitstream: Bitstream | None
 
 
+def _for_packaging(precision: Precision, packaging: Packaging, has_rules: bool) -> Precision:
+    if packaging.arch != "folded":
+        return precision
+    require(not has_rules, "arch", "parallel for a rule base", "folded")
+    require(not precision.has_budget, "arch", "parallel under a budget; a folded core takes --bits", "folded")
+    return replace(precision, bits=precision.bits or _FOLDED_BITS)
+
+
 def build(
     source: Any,
     directory: Location,
@@ -74,9 +82,7 @@ def build(
         fixed, rows = start, None if data is None else dataset_for(as_table(data, reading), start.signature)
     else:
         model, rows = model_and_rows(source, data, reading, columns, start)
-        if packaging.arch == "folded":
-            require(not precision.has_budget, "arch", "parallel under a budget; a folded core takes --bits", "folded")
-            precision = replace(precision, bits=precision.bits or _FOLDED_BITS)
+        precision = _for_packaging(precision, packaging, model.has_rules if model else training.makes_rules)
         # Mistakes in the options show now, and not after the training.
         require_possible(checks, packaging.interface, hardware)
         overrides(rows.signature, precision)

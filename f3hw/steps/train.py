@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from f3hw.errors import require
 from f3hw.formats.datasets import dataset_from
-from f3hw.formats.documents import save
+from f3hw.formats.documents import is_fis, save
 from f3hw.formats.files import Location, require_writable
 from f3hw.formats.tables import as_table
 from f3hw.models.model import Model
@@ -34,6 +35,7 @@ def train(data: Any, output: Location | None = None, **options: Any) -> Model:
     reading, columns, training = split_options(options, Reading, Columns, Training)
     path = None if output is None else Path(output)
     if path:
+        require(training.makes_rules or not is_fis(path), "the output for a network", "a .json file", path.name)
         require_writable(path.parent, [path.name])
     model = train_model(dataset_from(as_table(data, reading), columns), training)
     keep_if_interrupted(model, path)

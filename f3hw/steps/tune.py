@@ -1,7 +1,7 @@
 """f3hw tune"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from f3hw.errors import require
 from f3hw.formats.documents import obtain, save
 from f3hw.formats.files import Location, require_writable
 from f3hw.models.model import Model
+from f3hw.models.written import grid_points
 from f3hw.options import Reading, Tuning, split_options
 from f3hw.rules.base import RuleBase
 from f3hw.steps.sources import rows_for
@@ -19,10 +20,9 @@ from f3hw.steps.train import Interrupted
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
 from f3hw.training.search import Search, Stop
-from f3hw.training.tuning import peak_knobs, weight_knobs
+from f3hw.training.tuning import peak_knobs, weight_knobs, without_collapsed
 
 _ROWS = 1000
-_COLLAPSED = 0.05  # of the largest weight
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def tune(
     objective: Callable[[Model], float] | None = None,
     **options: Any,
 ) -> Tuned:
-    """Tune a rule base for the least MSE on a table, or for the least `objective(model)`. It never gets worse.
+    """Tune a rule base for the least MSE on a table, or for the least `objective(model)`.
 
     The options are those of `Tuning` and `Reading`.
     """
@@ -68,10 +68,8 @@ def tune(
     with progress.task(f"Tuning the {tuning.vary}") as report:
         result = Search(problem, stop, tuning.seed, 1).run(Genetic(32, 10, start=knobs.start), report)
     best = min(given.rules, knobs.apply(result.genome), key=measure)
-    floor = _COLLAPSED * max(rule.weight for rule in best.rules)
-    collapsed = tuple(number for number, rule in enumerate(best.rules, 1) if rule.weight < floor)
-    if tuning.drop:
-        best = replace(best, rules=tuple(rule for rule in best.rules if rule.weight >= floor))
+    collapsed, pruned = without_collapsed(best, grid_points(given.signature), measure)
+    best = pruned if tuning.drop else best
     tuned = Tuned(Model(given.signature, best), measure(given.rules), measure(best), collapsed)
     if output is not None:
         save(tuned.model, output)

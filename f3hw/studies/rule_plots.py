@@ -23,7 +23,7 @@ def sets_picture(base: RuleBase, kind: str = "png") -> bytes:
             x = np.linspace(variable.low, variable.high, 600)
             for term in variable.terms:
                 if isinstance(own := term.meaning, FuzzySet):
-                    axes.plot(*((own.parameters * 2, (0, 1)) if term.position else (x, own(x))), label=term.name)
+                    axes.plot(*((own.parameters[:1] * 2, (0, 1)) if term.position else (x, own(x))), label=term.name)
             axes.set(title=variable.name, ylim=(-0.03, 1.03))
             if len(variable.terms) <= _MOST_LABELS:
                 axes.legend(fontsize=6, frameon=True)

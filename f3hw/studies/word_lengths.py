@@ -38,7 +38,7 @@ class Subject:
 
     @property
     def has_rules(self) -> bool:
-        return self.model.has_rules if self.model else any((self.training.rules, self.training.sets, self.training.rbf))
+        return self.model.has_rules if self.model else self.training.makes_rules
 
     @property
     def roundings(self) -> tuple[str, ...]:

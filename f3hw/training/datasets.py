@@ -24,7 +24,7 @@ def fit_model(data: Dataset, options: Training) -> tuple[Model, tuple[Milestone,
     signature = data.signature
     scale = 1.0 if signature.classes else float(np.mean([variable.span**2 for variable in signature.outputs]))
     options = replace(options, target_mse=options.target_mse and options.target_mse / scale)
-    if options.rules or options.sets or options.rbf:
+    if options.makes_rules:
         fit = (fit_rules if options.rules else fit_term_sets if options.sets else fit_rbf)(data, options)
     else:
         fit = fit_network(signature.unit_inputs(data.x), signature.unit_targets(data.y), options)

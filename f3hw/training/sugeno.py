@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from f3hw import limits
 from f3hw.arrays import Floats
-from f3hw.errors import require
-from f3hw.fuzzy.sets import fuzzy_set
+from f3hw.errors import InputError, require
+from f3hw.fuzzy.sets import EVERYTHING, fuzzy_set
 from f3hw.models.model import Dataset
 from f3hw.options import Training
 from f3hw.rules.base import ALGEBRAIC, Clause, Linguistic, Rule, RuleBase, Term
-from f3hw.rules.inference import strengths_of
+from f3hw.rules.inference import coverage, strengths_of
 from f3hw.training.fits import Fit
 from f3hw.training.search import Milestone
 from f3hw.training.term_sets import derive_terms
@@ -101,7 +101,12 @@ def fit_term_sets(data: Dataset, options: Training) -> Fit:
     terms = derive_terms(rows.x, signature.unit_targets(rows.y), bool(signature.classes), count, options.seed)
     telling = [at for at, own in enumerate(terms) if len(own) > 1] or [0]
     conditions = [[Clause(at, chosen[at]) for at in telling] for chosen in _live_combinations(rows.x, terms)]
-    return _with_consequents(_system(data, terms, conditions, averages=True), data, options.alpha)
+    base = _system(data, terms, conditions, averages=True)
+    if (bare := np.mean(coverage(base, rows.x) == 0)) > 0.01:
+        raise InputError(
+            f"even {_MOST_RULES} rules leave {bare:.0%} of the rows with none. Use fewer --sets or --features"
+        )
+    return _with_consequents(base, data, options.alpha)
 
 
 def fit_rbf(data: Dataset, options: Training) -> Fit:
@@ -122,6 +127,6 @@ def fit_rbf(data: Dataset, options: Training) -> Fit:
             for sigma, at in zip(sigmas, column, strict=True)
         ]
         named = [Term(f"near {own.parameters[1]:.4g}", own) for own in sets]
-        terms.append((*named, Term("anything", fuzzy_set("ramp", -1e150, -1e150))))
+        terms.append((*named, Term("anything", EVERYTHING)))
     conditions = [[Clause(at, unit) for at in range(len(variables))] for unit in range(count)] + [[Clause(0, count)]]
     return _with_consequents(_system(data, terms, conditions, averages=False), data, options.alpha)

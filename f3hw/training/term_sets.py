@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from f3hw.arrays import Floats
-from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
+from f3hw.fuzzy.sets import EVERYTHING, FuzzySet, fuzzy_set
 from f3hw.rules.base import Term
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
@@ -47,7 +47,7 @@ def _peaks(values: Floats, count: int) -> Floats:
 def sets_for(values: Floats, choice: Choice) -> list[FuzzySet]:
     peaks, sets = _peaks(values, choice.sets), []
     if len(peaks) == 1:
-        return [fuzzy_set("ramp", -1e150, -1e150)]
+        return [EVERYTHING]
     gaps = np.diff(peaks)
     for at, peak in enumerate(peaks):
         before, after = gaps[max(at - 1, 0)], gaps[min(at, len(gaps) - 1)]
@@ -116,9 +116,11 @@ def derive_terms(x: Floats, y: Floats, labels: bool, count: int | None, seed: in
     problem = BlackBox(lambda genome: unfitness(choices(genome)), np.tile([lows, highs], inputs))
     algorithm = Genetic(24, 10, start=np.tile([2.5, 0.5, 0.5], inputs))
     with threadpool_limits(1):
-        best = Search(problem, Stop(generations=2 + min(inputs, 12) // 2), seed, 1).run(algorithm).genome
+        best = Search(problem, Stop(generations=2 + min(inputs, 12) // 2), seed, 1).run(algorithm)
+    if best.stopped == "interrupted":
+        raise KeyboardInterrupt
     terms = []
-    for values, choice in zip(x.T, choices(best), strict=True):
+    for values, choice in zip(x.T, choices(best.genome), strict=True):
         sets = sets_for(values, choice)
         names = _NAMES.get(len(sets)) or [f"near {peak:.3g}" for peak in _peaks(values, choice.sets)]
         terms.append(tuple(map(Term, names, sets)))

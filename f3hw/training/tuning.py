@@ -10,9 +10,11 @@ from f3hw.arrays import Floats
 from f3hw.errors import InputError
 from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
 from f3hw.rules.base import Linguistic, RuleBase, Term
-from f3hw.rules.inference import strengths_of
+from f3hw.rules.inference import coverage, strengths_of
 
 _PEAKS = {"triangle": (1,), "trapezoid": (1, 2), "pi": (1, 2), "gaussian": (1,), "two-gaussians": (1, 3), "bell": (2,)}
+_COLLAPSED = 0.05  # of the largest weight
+_BEARABLE = 0.02  # a rise of the objective
 _HALF_HEIGHT = float(np.sqrt(2 * np.log(2)))  # sigmas from a Gaussian's centre
 
 
@@ -73,3 +75,19 @@ def peak_knobs(base: RuleBase) -> Knobs:
     return Knobs(
         np.array([own.parameters[at] for own, at in peaks]), np.array([_half_cut(own) for own, _ in peaks]).T, apply
     )
+
+
+def without_collapsed(
+    base: RuleBase, grid: Floats, measure: Callable[[RuleBase], float]
+) -> tuple[tuple[int, ...], RuleBase]:
+    """The rules that can go, numbered from 1, and the rest.
+
+    A weight cancels where its rule fires alone, so a faint rule stays if it is missed or would leave a gap.
+    """
+    floor, gone, kept = _COLLAPSED * max(rule.weight for rule in base.rules), list[int](), base
+    error, covered = measure(base), coverage(base, grid) > 0
+    for number in (number for number, rule in enumerate(base.rules, 1) if rule.weight < floor):
+        trial = replace(base, rules=tuple(rule for at, rule in enumerate(base.rules, 1) if at not in (*gone, number)))
+        if measure(trial) <= error + _BEARABLE * abs(error) and coverage(trial, grid)[covered].all():
+            gone, kept = [*gone, number], trial
+    return tuple(gone), kept

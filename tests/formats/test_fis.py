@@ -137,3 +137,18 @@ def test_writing_keeps_the_meaning(system, tmp_path_factory):
     path, x = tmp_path_factory.mktemp("fis") / "random.fis", np.random.default_rng(0).uniform(0, 10, (30, 2))
     f3hw.save(system[0], path)
     assert np.array_equal(f3hw.load(path).predict(x), system[0].predict(x))
+
+
+def test_the_habits_of_older_matlab(tmp_path):
+    old = FAN.replace("[-10 0 10]", "[-10 0 10 0]").replace("[0 1]", "[0 0]").replace("[0 10]", "[-pi/4 3*pi]")
+    model = loaded(tmp_path, old)
+    assert model.predict([[8]]) == loaded(tmp_path, FAN).predict([[8]]) and model.signature.inputs[0].high == 3 * np.pi
+
+
+@pytest.mark.parametrize(("slow", "fast"), [("[0.1 0.1 0.1]", "[0.8 0.8 0.8]"), ("[0 0.1 0.2]", "[0.7999 0.8 0.8001]")])
+def test_a_point_or_a_very_narrow_output_set_still_counts(tmp_path, slow, fast):
+    text = FAN.replace("sugeno", "mamdani").replace("wtaver", "centroid").replace("'constant'", "'trimf'")
+    model = loaded(tmp_path, text.replace("[0]", slow).replace("[8]", fast))
+    assert [own.predict([[10]])[0, 0] for own in (model, f3hw.quantize(model, bits=12))] == pytest.approx(
+        [0.8] * 2, abs=0.01
+    )

@@ -135,3 +135,8 @@ def test_a_model_that_does_not_fit_is_refused(reloadable, table, change, reason)
 
 def test_a_budget_cannot_be_folded(cli, table):
     assert "--bits" in cli("build", table, "-o", "out", "--arch", "folded", "--max-rmse", 0.1, fails=True)
+
+
+def test_cores_with_other_ports_have_other_keys(model, table):
+    one, other = (f3hw.quantize(model, table, bits=8, port=f"a=8:-2:{high}") for high in (2, 2.1))
+    assert Folding(one, 2, True).key != Folding(other, 2, True).key

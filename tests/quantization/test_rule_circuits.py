@@ -72,3 +72,11 @@ def test_a_rule_base_can_be_studied(published, tmp_path):
     study = f3hw.study(published / "fis" / "mamdani_SimpleDimmer.fis", tmp_path, word_lengths=(6, 12), jobs=1)
     coarse, fine = (row["mse"] for row in study.tables["word_lengths"])
     assert fine < coarse / 100 and study.tables["front"]
+
+
+def test_the_error_on_the_grid_is_that_of_any_inputs():
+    terms = {f"t{at}": f3hw.fuzzy_set("triangle", at - 1, at, at + 1) for at in range(11)}
+    rules = [f"if {name} is t{at} then y is {'ab'[at % 2]}" for name in "pqrs" for at in range(11)]
+    model = f3hw.rule_base(dict.fromkeys("pqrs", ((0, 10), terms)), {"y": ((0, 1), {"a": 0, "b": 1})}, rules)
+    fixed, x = f3hw.quantize(model, bits=8), RNG.uniform(0, 10, (5000, 4))
+    assert np.sqrt(np.mean((fixed.predict(x) - model.predict(x)) ** 2)) == pytest.approx(fixed.score.rmse[0], rel=0.1)

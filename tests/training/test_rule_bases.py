@@ -125,3 +125,10 @@ def test_tuning_moves_a_peak_no_further_than_its_half_cut():
 def test_tuning_takes_any_objective():
     tuned = f3hw.tune(fan(), objective=lambda model: abs(model.predict([[3]])[0, 0] - 0.9))
     assert tuned.after < 0.01 < tuned.before and replace(tuned.model.rules, rules=fan().rules.rules) == fan().rules
+
+
+def test_a_faint_rule_that_fires_alone_is_not_dropped():
+    base = fan().rules
+    faint = replace(fan(), function=replace(base, rules=(*base.rules[:2], replace(base.rules[2], weight=0.02))))
+    tuned = f3hw.tune(faint, rows_of(faint), drop=True, generations=1)
+    assert tuned.collapsed == () and tuned.after == 0
