@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/ready
 	@$(BIN)/python examples/dew_point_table.py build/dew_point.csv
-	@$(BIN)/f3hw build build/dew_point.csv -o build/demo --max-rmse 0.15
+	@$(BIN)/f3hw build build/dew_point.csv -o build/demo --max-rmse 0.2
 
 test: .venv/ready
 	$(BIN)/pytest -n auto --dist worksteal

@@ -109,7 +109,7 @@ class Rounding:
         for _ in range(min(count, len(edges))):
             ratios, digits = _approximations(moved[rows] / per_ratio)
             cells = np.cumsum((digits > 0) * (ADDER_OVERHEAD + np.log2(1 + digits * levels)), axis=0)
-            misses = (ratios * per_ratio - moved[rows]) ** 2 / np.maximum(freedom[rows, rows], 1e-300)
+            misses = (ratios * per_ratio - moved[rows]) ** 2 / np.maximum(freedom[rows, rows], 1e-200)
             totals = cells + self._price * misses
             counts = totals.argmin(axis=0)
             # The cheapest go first. Pruning one weight often makes another indispensable.
