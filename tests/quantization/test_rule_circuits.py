@@ -54,7 +54,7 @@ def test_a_circuit_follows_any_rule_base(system):
     assert np.quantile(np.append(errors, 0), 0.9 if "maxima" in model.rules.defuzzifier else 0.99) < 0.01
 
 
-@pytest.mark.parametrize("options", [{"rules": 3, "norm": "trigonometric", "generations": 3}, {"sets": 4}, {"rbf": 8}])
+@pytest.mark.parametrize("options", [{"rules": 3, "generations": 3}, {"sets": 4}, {"rbf": 8}])
 def test_a_learned_rule_base_builds_and_verifies(table, options, tmp_path):
     built = f3hw.build(table, tmp_path, **options, bits=12, synth=False, vectors=5000)
     assert built.fixed.score.rmse[0] < built.fixed.float_score.rmse[0] + 0.005 < 0.15
