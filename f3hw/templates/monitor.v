@@ -43,7 +43,8 @@ module f3hw_monitor(
         end
     wire due = inside[LATENCY - 1], due_last = last[LATENCY - 1], room = !stalled;
     (* hierconn *) wire [LATENCY - 1:0] \core._valid , \core._last ;
-    assign in_step = \core._valid == inside && !((\core._last ^ last) & inside);
+    // A single stage's tlast register is the port itself.
+    assign in_step = \core._valid == inside && (LATENCY == 1 || !((\core._last ^ last) & inside));
 {% endif %}
 
     assign quiet_in_reset = !rst || !(m_axis_tvalid || s_axis_tready);

@@ -19,13 +19,14 @@ RULES = {
     "in_step": "the core's registers agree with its ports' history",
 }
 _DEEPEST_SEARCH = 40
-# Runs start with a reset, from any state.
+# Runs start with a reset, from any state. Without `keep`, logic that no rule reads falls away.
 # What a product, a table or a memory gives has no bearing on the rules, so each becomes a free value.
 _SCRIPT = """\
 read_verilog {sources}
 hierarchy -top f3hw_monitor
 proc -norom
 flatten
+setattr -unset keep
 delete t:$mem* t:$mul t:$shift t:$shiftx
 opt_clean
 tee -q -o proof.txt sat -tempinduct -seq 1 -set-at 1 rst 1 -maxsteps {depth} {goals} -show-ports -dump_vcd trace.vcd

@@ -53,7 +53,7 @@ def test_a_false_latency_fails(folder):
         f3hw.verify(folder)
 
 
-@pytest.mark.parametrize("options", [{}, {"lanes": 2}, {"reload": True}])
+@pytest.mark.parametrize("options", [{}, {"clock": 1, "dsp": False, "bram": False}, {"lanes": 2}, {"reload": True}])
 def test_the_stream_rules_are_proved(fixed, options, tmp_path):
     core = f3hw.export(fixed, tmp_path, **options)
     assert formal.prove(read_exported(tmp_path)).cover_clocks == core.latency + 3
@@ -103,3 +103,8 @@ def test_the_portable_bench_passes_and_catches_a_wrong_result(fixed, options, tm
     assert simulate() == (0, ["PASS"])
     edit(tmp_path / f"{top}_tb.v", r"expected\[99\] = ", "expected[99] = ~")
     assert simulate() == (1, ["FAIL: 1 of"])
+
+
+def test_a_core_of_one_stage_is_proved(tmp_path):
+    assert f3hw.export(f3hw.quantize_flipflop("standard", 4, "gate"), tmp_path).latency == 1
+    assert formal.prove(read_exported(tmp_path)).cover_clocks == 4
