@@ -9,16 +9,16 @@ import numpy as np
 from common import DOCS, TABLES, heading, published, row, run, verdict
 
 import f3hw
-from f3hw.circuit.fields import decode, encode
-from f3hw.flow.devices import target_of
-from f3hw.flow.mapping import map_circuit
-from f3hw.flow.synthesis import HARNESS, harness, place_and_route, synthesize
-from f3hw.flow.tools import scratch_folder
-from f3hw.formats import packing
-from f3hw.gateware.verilog import core_verilog
-from f3hw.steps.folders import read_exported
-from f3hw.studies.figures import encoded, figure
+from f3hw.api.folders import read_exported
+from f3hw.backends import packing
+from f3hw.backends.verilog import core_verilog
+from f3hw.circuit.formats import decode, encode
+from f3hw.report.figures import encoded, figure
 from f3hw.studies.functions import FUNCTIONS
+from f3hw.targets.devices import target_of
+from f3hw.targets.mapping import map_circuit
+from f3hw.tools.running import scratch_folder
+from f3hw.tools.synthesis import HARNESS, harness, place_and_route, synthesize
 from f3hw.verification.simulator import Simulator
 
 LOGIC_ONLY = {"interface": "bare", "dsp": False, "bram": False}

@@ -7,8 +7,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from time import perf_counter
 
-from f3hw.formats.datasets import dataset_from
-from f3hw.formats.tables import read_table
+from f3hw.data.columns import dataset_from
+from f3hw.data.tables import read_table
 from f3hw.options import Columns
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 from common import DOCS, heading, into_page, row, run
 
 import f3hw
+from f3hw.circuit.logic import has_own_logic
 from f3hw.fuzzy.flipflops import KINDS
 from f3hw.fuzzy.norms import FAMILIES
-from f3hw.quantization.logic import has_own_logic
-from f3hw.studies.figures import encoded, figure
-from f3hw.studies.flipflop_plots import draw_surface
+from f3hw.report.figures import encoded, figure
+from f3hw.report.flipflop_plots import draw_surface
 
 P = {"hamacher": 0, "yager": 2, "dombi": 2, "frank": 10, "schweizer-sklar": 2, "dubois-prade": 0.5}
 

@@ -12,9 +12,9 @@ import numpy as np
 from common import heading, row, run, timed, verdict
 
 import f3hw
+from f3hw.api.folders import read_exported
+from f3hw.backends import packing
 from f3hw.circuit.stimulus import random_codes
-from f3hw.formats import packing
-from f3hw.steps.folders import read_exported
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.verification.simulator import Simulator
 

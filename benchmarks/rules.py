@@ -9,8 +9,8 @@ from common import dataset, heading, one_core, published, row, run, timed, verdi
 from sklearn.model_selection import train_test_split
 
 import f3hw
-from f3hw.models.written import grid_points
-from f3hw.rules.inference import TRACE, coverage
+from f3hw.models.rules.inference import TRACE, coverage
+from f3hw.models.rules.written import grid_points
 from f3hw.studies.functions import FUNCTIONS
 
 SYSTEMS = [

@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import f3hw
-from f3hw.models.interface import Rows
-from f3hw.models.network import Network
+from f3hw.models.networks.network import Network
+from f3hw.models.trainable import Rows
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.training.local import Descent
 from f3hw.training.mutation import Plan

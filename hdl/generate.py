@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import f3hw
-from f3hw.gateware.verilog import core_verilog
+from f3hw.backends.verilog import core_verilog
 
 NAMES = [f"{kind}-{norm}" for norm in ("algebraic", "lukasiewicz", "trigonometric") for kind in ("jk", "d")]
 CORE_FILE = """\

@@ -8,22 +8,21 @@ import f3hw
 PACKAGE = Path(f3hw.__file__).parent
 # A module may import from its own level and from earlier ones.
 LEVELS = [
-    ["arrays", "errors", "limits", "options", "progress"],
+    ["arrays", "errors", "files", "limits", "names", "options", "progress", "templates"],
     ["numerics"],
-    ["fuzzy"],
-    ["circuit", "rules"],
+    ["fuzzy", "data"],
     ["models"],
-    ["formats"],
-    ["training"],
-    ["flow"],
-    ["quantization"],
-    ["budget"],
-    ["gateware"],
+    ["training", "circuit"],
+    ["targets"],
+    ["compile", "tools"],
+    ["backends"],
+    ["documents"],
     ["verification"],
     ["boards"],
+    ["report"],
     ["studies"],
-    ["steps"],
-    ["cli", "__main__"],
+    ["api"],
+    ["cli", "__main__", "__init__"],
 ]
 LEVEL_OF = {name: level for level, names in enumerate(LEVELS) for name in names}
 

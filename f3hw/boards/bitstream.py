@@ -7,18 +7,18 @@ import numpy as np
 
 from f3hw import progress
 from f3hw.arrays import Ints
-from f3hw.boards.catalogue import Board
+from f3hw.backends import serial_frames
+from f3hw.backends.gateware.uart import SerialBridge
+from f3hw.backends.verilog import to_verilog
 from f3hw.boards.client import BoardClient
 from f3hw.boards.simulated import SimulatedPort
 from f3hw.circuit.stimulus import random_codes
 from f3hw.errors import DoesNotFitError, ToolError, VerificationError
-from f3hw.flow.devices import ICE40, target_of
-from f3hw.flow.synthesis import Synthesis, place_and_route, synthesize
-from f3hw.flow.tools import run_yowasp, scratch_folder
-from f3hw.formats import serial_frames
-from f3hw.gateware.uart import SerialBridge
-from f3hw.gateware.verilog import to_verilog
 from f3hw.options import Hardware
+from f3hw.targets.boards import Board
+from f3hw.targets.devices import ICE40, target_of
+from f3hw.tools.running import run_yowasp, scratch_folder
+from f3hw.tools.synthesis import Synthesis, place_and_route, synthesize
 from f3hw.verification import netlists
 from f3hw.verification.simulation import Exported, Simulation
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats, Ints
-from f3hw.circuit.fields import decode
+from f3hw.backends import packing, serial_frames
+from f3hw.backends.core import place, slot_width
+from f3hw.circuit.formats import decode
+from f3hw.documents import obtain
 from f3hw.errors import ToolError
-from f3hw.formats import packing, serial_frames
-from f3hw.formats.cores import place, slot_width
-from f3hw.formats.documents import obtain
 
 _BURST_BYTES = 3000  # the answers to one burst fit a serial driver's buffer
 

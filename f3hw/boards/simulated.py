@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from f3hw.formats.cores import Core, PlacedField
-from f3hw.gateware.uart import POWER_UP_CLOCKS
+from f3hw.backends.core import Core, PlacedField
+from f3hw.backends.gateware.uart import POWER_UP_CLOCKS
 from f3hw.verification.simulator import Simulator
 
 _PIN = (PlacedField("pin", 1, False, 1.0, 0.0, 0),)

@@ -10,7 +10,7 @@ from f3hw.circuit.graph import Circuit
 from f3hw.circuit.operations import OPCODE_OF, Op, execute
 from f3hw.errors import require
 from f3hw.numerics.jit import kernel, part
-from f3hw.numerics.lanes import aligned
+from f3hw.numerics.simd import aligned
 
 _BATCH = 256
 _INSTRUCTION = np.dtype([(name, "i8") for name in ("op", "argument", "a", "b", "c", "out")])

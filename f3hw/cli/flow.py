@@ -7,7 +7,7 @@ import click
 import f3hw
 from f3hw.cli.parts import Outcome, command, output_option
 from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Studying, Training
-from f3hw.studies import summary
+from f3hw.report import summary
 
 _board = click.option("--board", help="icebreaker or ulx3s: wrap the core in a UART, and write a bitstream.")
 

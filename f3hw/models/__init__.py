@@ -1,1 +1,1 @@
-"""Float models, and the kernels that evaluate and differentiate them."""
+"""Whatever predicts: the protocol, and each kind of model."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from f3hw.arrays import Floats
 from f3hw.numerics.jit import kernel, part
-from f3hw.numerics.lanes import LANES, add_totals, aligned, lanes_in, load, splat, store, total
+from f3hw.numerics.simd import LANES, add_totals, aligned, lanes_in, load, splat, store, total
 
 TILE = 4
 _STRIDE = 2 * LANES

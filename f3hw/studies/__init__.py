@@ -1,1 +1,1 @@
-"""Plots, reports and experiments."""
+"""Sweeps, and the published experiments."""

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from f3hw.arrays import Floats
+from f3hw.data.dataset import Dataset
 from f3hw.fuzzy.neurons import DEFAULT_Q_AND_P
-from f3hw.models.model import Dataset
 from f3hw.options import Training
-from f3hw.studies.figures import COLOURS, encoded, figure, logarithmic
+from f3hw.report.figures import COLOURS, encoded, figure, logarithmic
+from f3hw.report.pages import Section
 from f3hw.studies.functions import FUNCTIONS
-from f3hw.studies.pages import Section
 from f3hw.studies.sweeps import Row, Study, Sweep
-from f3hw.training.datasets import fit_model
+from f3hw.training.fitting import fit_model
 
 
 @dataclass(frozen=True)

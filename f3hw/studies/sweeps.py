@@ -12,10 +12,10 @@ from typing import Any
 import joblib
 
 from f3hw import __version__, progress
+from f3hw.data.csv_text import csv_text
 from f3hw.errors import ToolError
-from f3hw.formats.csv_text import csv_text
-from f3hw.formats.files import require_writable, write_files
-from f3hw.studies.pages import Section, page
+from f3hw.files import require_writable, write_files
+from f3hw.report.pages import Section, page
 from f3hw.training.search import available_threads
 
 Row = dict[str, Any]

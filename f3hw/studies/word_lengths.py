@@ -6,20 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from f3hw.budget.quantizer import meet_budget
+from f3hw.circuit.fixed import FixedModel
+from f3hw.compile.compiler import meet_budget
+from f3hw.compile.uniform.quantizer import quantize_model
+from f3hw.data.dataset import Dataset
+from f3hw.data.metrics import Score
 from f3hw.errors import BudgetError
-from f3hw.flow.devices import target_of
-from f3hw.flow.mapping import map_circuit
-from f3hw.models.model import Dataset, Model
-from f3hw.models.scores import Score
+from f3hw.models.model import Model
 from f3hw.options import ROUNDINGS, Hardware, Precision, Studying, Training
-from f3hw.quantization.error_sources import error_sources, rule_error_sources
-from f3hw.quantization.fixed import FixedModel
-from f3hw.quantization.quantizer import quantize_model
-from f3hw.studies.figures import COLOURS, encoded, figure, logarithmic
-from f3hw.studies.pages import Section
+from f3hw.report.figures import COLOURS, encoded, figure, logarithmic
+from f3hw.report.pages import Section
+from f3hw.studies.error_sources import error_sources, rule_error_sources
 from f3hw.studies.sweeps import Row, Study, Sweep
-from f3hw.training.datasets import train_model
+from f3hw.targets.devices import target_of
+from f3hw.targets.mapping import map_circuit
+from f3hw.training.fitting import train_model
 
 _NEURONS = ("jk-trigonometric", "jk-algebraic", "d-lukasiewicz")
 _BUDGETS = (1.1, 1.5, 2.2, 4, 8)  # times the float model's RMSE

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.models.network import Network
+from f3hw.models.networks.network import Network
 
 _MEMBERS = 10
 

@@ -12,10 +12,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from f3hw.arrays import Floats
+from f3hw.data.dataset import Dataset
 from f3hw.errors import require
-from f3hw.models.model import Dataset, Record
+from f3hw.models.model import Record
 from f3hw.options import Training
-from f3hw.training.datasets import fit_model
+from f3hw.training.fitting import fit_model
 
 
 class _Estimator(BaseEstimator):

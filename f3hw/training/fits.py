@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from f3hw.models.network import Network
+from f3hw.models.networks.network import Network
+from f3hw.models.rules.base import RuleBase
 from f3hw.options import Training
-from f3hw.rules.base import RuleBase
 from f3hw.training.problem import LeastSquares
 from f3hw.training.search import Milestone, Stop
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.models.interface import repair
+from f3hw.models.trainable import repair
 from f3hw.numerics.jit import part
-from f3hw.numerics.lanes import LANES, load, store
 from f3hw.numerics.linalg import back_substitute, factor
+from f3hw.numerics.simd import LANES, load, store
 from f3hw.training.objective import Objective, copy, error_at, exhausted, linearize
 
 _FIRST_DAMPING = 0.05  # times the mean diagonal of JᵀJ

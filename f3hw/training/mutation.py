@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.models.interface import redraw, repair
+from f3hw.models.trainable import redraw, repair
 from f3hw.numerics.jit import kernel, part
 from f3hw.training.local import Descent, descend
 from f3hw.training.objective import Objective, Tally, copy, error_at, exhausted, linearize, penalty

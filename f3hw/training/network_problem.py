@@ -8,9 +8,9 @@ import numpy as np
 from f3hw.arrays import Floats, Ints
 from f3hw.fuzzy.curves import Frame, frame_of, has_slope, require_slope, spline_of
 from f3hw.fuzzy.neurons import Neuron
-from f3hw.models.interface import Rows
-from f3hw.models.network import Network
-from f3hw.models.network_kernels import LINEAR, NetworkArrays, chosen_spline
+from f3hw.models.networks.kernels import LINEAR, NetworkArrays, chosen_spline
+from f3hw.models.networks.network import Network
+from f3hw.models.trainable import Rows
 from f3hw.training.problem import LeastSquares
 
 _LEARNED_Q = [hundredths / 100 for hundredths in range(1, 100)]

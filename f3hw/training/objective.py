@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
-from f3hw.models.interface import Rows, differentiate, forward
+from f3hw.models.trainable import Rows, differentiate, forward
 from f3hw.numerics.jit import part
-from f3hw.numerics.lanes import LANES, aligned, splat, store
 from f3hw.numerics.linalg import TILE, add_gram, padded, workspace
+from f3hw.numerics.simd import LANES, aligned, splat, store
 
 
 class Tally(IntEnum):

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
-from f3hw.models.interface import Rows
+from f3hw.models.trainable import Rows
 from f3hw.training.local import Descent
 from f3hw.training.mutation import VITALS, Plan, work
 from f3hw.training.objective import Objective

@@ -4,10 +4,10 @@ from dataclasses import replace
 from time import perf_counter
 
 from f3hw import limits, progress
+from f3hw.data.dataset import Dataset
 from f3hw.errors import InputError, choose, require
-from f3hw.models.interface import Rows
-from f3hw.models.model import Dataset
-from f3hw.models.rule_kernels import Conjunction, Repair
+from f3hw.models.rules.kernels import Conjunction, Repair
+from f3hw.models.trainable import Rows
 from f3hw.options import Training
 from f3hw.training.algorithms import PUBLISHED, Bacterial
 from f3hw.training.decay import follow_evidence

@@ -3,12 +3,12 @@
 import numpy as np
 
 from f3hw.arrays import Floats
+from f3hw.data.dataset import Variable
 from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.sets import fuzzy_set
-from f3hw.models.interface import Rows
-from f3hw.models.model import Variable
-from f3hw.models.rule_kernels import OUTPUT_UNIT, REACH, Conjunction, Repair, RuleArrays
-from f3hw.rules.base import Clause, Linguistic, Rule, RuleBase, Term
+from f3hw.models.rules.base import Clause, Linguistic, Rule, RuleBase, Term
+from f3hw.models.rules.kernels import OUTPUT_UNIT, REACH, Conjunction, Repair, RuleArrays
+from f3hw.models.trainable import Rows
 from f3hw.training.problem import LeastSquares
 
 

@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from f3hw import limits
 from f3hw.arrays import Floats
+from f3hw.data.dataset import Dataset
 from f3hw.errors import InputError, require
 from f3hw.fuzzy.sets import EVERYTHING, fuzzy_set
-from f3hw.models.model import Dataset
+from f3hw.models.rules.base import ALGEBRAIC, Clause, Linguistic, Rule, RuleBase, Term
+from f3hw.models.rules.inference import coverage, strengths_of
 from f3hw.options import Training
-from f3hw.rules.base import ALGEBRAIC, Clause, Linguistic, Rule, RuleBase, Term
-from f3hw.rules.inference import coverage, strengths_of
 from f3hw.training.fits import Fit
 from f3hw.training.search import Milestone
 from f3hw.training.term_sets import derive_terms

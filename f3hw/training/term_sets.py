@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from f3hw.arrays import Floats
 from f3hw.fuzzy.sets import EVERYTHING, FuzzySet, fuzzy_set
-from f3hw.rules.base import Term
+from f3hw.models.rules.base import Term
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
 from f3hw.training.search import Search, Stop

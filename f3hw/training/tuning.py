@@ -9,8 +9,8 @@ import numpy as np
 from f3hw.arrays import Floats
 from f3hw.errors import InputError
 from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
-from f3hw.rules.base import Linguistic, RuleBase, Term
-from f3hw.rules.inference import coverage, strengths_of
+from f3hw.models.rules.base import Linguistic, RuleBase, Term
+from f3hw.models.rules.inference import coverage, strengths_of
 
 _PEAKS = {"triangle": (1,), "trapezoid": (1, 2), "pi": (1, 2), "gaussian": (1,), "two-gaussians": (1, 3), "bell": (2,)}
 _COLLAPSED = 0.05  # of the largest weight

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from f3hw import progress
 from f3hw.errors import VerificationError
-from f3hw.flow.tools import run_yosys, scratch_folder
-from f3hw.formats.templates import render
+from f3hw.templates import render
+from f3hw.tools.running import run_yosys, scratch_folder
 from f3hw.verification.simulation import Exported, Mismatch
 
 # The outputs of templates/monitor.v that must always be 1.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from f3hw.arrays import Ints
 from f3hw.errors import InputError
-from f3hw.flow.devices import ICE40, Device, target_of
-from f3hw.flow.synthesis import synthesize
-from f3hw.flow.tools import scratch_folder
 from f3hw.options import Hardware
+from f3hw.targets.devices import ICE40, Device, target_of
+from f3hw.tools.running import scratch_folder
+from f3hw.tools.synthesis import synthesize
 from f3hw.verification.simulation import Exported, Mismatch, Simulation, simulate
 
 # Single-bit wires, or Verilator takes a carry chain for a loop.

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from f3hw.formats.templates import render
+from f3hw.templates import render
 from f3hw.verification.simulation import Exported, Vectors
 
 _RANDOM_VECTORS = 250

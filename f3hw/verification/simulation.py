@@ -8,14 +8,14 @@ import numpy as np
 
 from f3hw import progress
 from f3hw.arrays import Ints
-from f3hw.circuit.fields import Field
+from f3hw.backends import packing
+from f3hw.backends.core import Core
+from f3hw.circuit.fixed import FixedModel
+from f3hw.circuit.formats import Field
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.stimulus import clocked_vectors, stream_vectors, with_reset_and_enable
 from f3hw.errors import VerificationError
-from f3hw.flow.tools import scratch_folder
-from f3hw.formats import packing
-from f3hw.formats.cores import Core
-from f3hw.quantization.fixed import FixedModel
+from f3hw.tools.running import scratch_folder
 from f3hw.verification.simulator import Simulator
 
 BENCHES = {"axis": "f3hw.verification.bench_stream"} | dict.fromkeys(

@@ -14,13 +14,13 @@ import numpy as np
 from filelock import FileLock
 
 from f3hw import progress
+from f3hw.backends.core import Core
+from f3hw.backends.packing import record_bytes
 from f3hw.errors import ToolError, VerificationError
-from f3hw.flow.tools import failure, run_tool
-from f3hw.flow.verilator import find_verilator
-from f3hw.formats.cores import Core
-from f3hw.formats.files import cache_folder
-from f3hw.formats.packing import record_bytes
-from f3hw.formats.templates import render
+from f3hw.files import cache_folder
+from f3hw.templates import render
+from f3hw.tools.running import failure, run_tool
+from f3hw.tools.verilator import find_verilator
 
 
 class Simulator:

@@ -9,11 +9,11 @@ from amaranth_boards.icebreaker import ICEBreakerPlatform
 from amaranth_boards.ulx3s import ULX3S_85F_Platform
 
 import f3hw
-from f3hw.boards.catalogue import BOARDS
 from f3hw.boards.simulated import SimulatedPort
 from f3hw.errors import ToolError, VerificationError
-from f3hw.flow.devices import DEVICES
-from f3hw.flow.synthesis import synthesize
+from f3hw.targets.boards import BOARDS
+from f3hw.targets.devices import DEVICES
+from f3hw.tools.synthesis import synthesize
 from f3hw.verification import netlists
 
 

@@ -3,8 +3,8 @@ import pytest
 
 import f3hw
 from f3hw.fuzzy.neurons import DEFAULT_Q_AND_P
-from f3hw.models.interface import Rows
-from f3hw.models.network import Network, Unit
+from f3hw.models.networks.network import Network, Unit
+from f3hw.models.trainable import Rows
 from f3hw.training.network_problem import NetworkProblem
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import f3hw
-from f3hw.models.interface import Rows
-from f3hw.models.network import Network
+from f3hw.models.networks.network import Network
+from f3hw.models.trainable import Rows
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.training.algorithms import PUBLISHED
 from f3hw.training.local import Descent, Method

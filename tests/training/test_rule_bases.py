@@ -6,10 +6,10 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import check_estimator
 
 import f3hw
-from f3hw.models.interface import Rows
-from f3hw.models.model import Variable
-from f3hw.models.rule_kernels import Conjunction, Repair, RuleArrays, _repair
-from f3hw.rules.inference import infer
+from f3hw.data.dataset import Variable
+from f3hw.models.rules.inference import infer
+from f3hw.models.rules.kernels import Conjunction, Repair, RuleArrays, _repair
+from f3hw.models.trainable import Rows
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.training.rule_problem import RuleProblem
 

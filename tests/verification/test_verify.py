@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 import f3hw
+from f3hw.api.folders import read_exported
 from f3hw.errors import VerificationError
-from f3hw.steps.folders import read_exported
 from f3hw.verification import formal, netlists, simulation
 
 

@@ -1,0 +1,81 @@
+"""f3hw flipflop"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from f3hw.backends.core import Core
+from f3hw.compile.uniform.flipflops import quantize_flipflop
+from f3hw.data.columns import degrees_in
+from f3hw.data.tables import as_table
+from f3hw.errors import InputError, choose
+from f3hw.files import Location, write_file
+from f3hw.fuzzy.flipflops import FlipFlop, flipflop
+from f3hw.options import Reading, split_options
+from f3hw.report.traces import CONTROLS, Trace
+
+
+def _kind_of(output: Location, *kinds: str) -> str:
+    return choose("file type", Path(output).suffix.removeprefix("."), kinds)
+
+
+def _inputs(element: FlipFlop, data: Any, options: dict[str, Any]) -> dict:
+    table = as_table(data, *split_options(options, Reading))
+    inputs = degrees_in(table, element.inputs, tuple(CONTROLS))
+    for name in CONTROLS.keys() & inputs.keys():
+        if (between := inputs[name] % 1 != 0).any():
+            raise InputError(f"{table.source}, line {table.lines[between][0]}: {name} must be 0 or 1")
+    return inputs
+
+
+def simulate_flipflop(
+    name: str,
+    data: Any,
+    output: Location | None = None,
+    *,
+    bits: int | None = None,
+    p: float | None = None,
+    **options: Any,
+) -> Trace:
+    """Clock a table of j and k, or d, through a flip-flop. `output` is a .csv or a .vcd file."""
+    element, kind = flipflop(name, p), output and _kind_of(output, "csv", "vcd")
+    trace = Trace.of(element, quantize_flipflop(name, bits, p=p), _inputs(element, data, options))
+    if output:
+        write_file(output, trace.csv() if kind == "csv" else trace.vcd())
+    return trace
+
+
+def plot_flipflop(
+    name: str,
+    output: Location,
+    data: Any = None,
+    *,
+    view: str | Sequence[str] = (),
+    bits: int | None = None,
+    p: float | None = None,
+    q: float | None = None,
+    **options: Any,
+) -> None:
+    """Draw a flip-flop's waveform, drift, surface and neuron curves, or the chosen views, as PNG, SVG or PDF."""
+    from f3hw.report.flipflop_plots import VIEWS, picture
+
+    element, fixed, kind = flipflop(name, p), quantize_flipflop(name, bits, p=p), _kind_of(output, "png", "svg", "pdf")
+    views = [choose("view", own, VIEWS) for own in ([view] if isinstance(view, str) else view or VIEWS)]
+    trace = None if data is None else Trace.of(element, fixed, _inputs(element, data, options))
+    write_file(output, picture(element, fixed, trace, views, q, kind))
+
+
+def export_flipflop(
+    flipflop: str,
+    directory: Location,
+    bits: int | None = None,
+    form: str = "flipflop",
+    *,
+    p: float | None = None,
+    q: float | None = None,
+    **options: Any,
+) -> Core:
+    """Write the core of a flip-flop, its neuron or its gates. The options are `name` and those of `Hardware`."""
+    from f3hw.api.export import export
+
+    return export(quantize_flipflop(flipflop, bits, form, p=p, q=q), directory, **{"interface": "bare"} | options)

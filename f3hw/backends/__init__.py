@@ -1,0 +1,1 @@
+"""A core's description, and the gateware, Verilog and C that are made from it."""

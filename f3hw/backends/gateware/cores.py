@@ -1,0 +1,106 @@
+"""A fixed-point model as an Amaranth component, behind each of its interfaces."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from f3hw.backends.core import Core, Interface, PlacedField, place, slot_width
+from f3hw.backends.gateware.datapath import Datapath, resized, shape_of
+from f3hw.circuit.fixed import FixedModel
+from f3hw.circuit.formats import Field
+from f3hw.options import Hardware
+from f3hw.targets.devices import target_of
+from f3hw.targets.mapping import map_circuit
+
+
+def unpack(bus: Value, fields: Sequence[PlacedField]) -> list[Value]:
+    slices = [(bus[field.lsb : field.lsb + field.width], field.signed) for field in fields]
+    return [bits.as_signed() if signed else bits for bits, signed in slices]
+
+
+def pack(values: Sequence[Value], fields: Sequence[Field], interface: Interface) -> Value:
+    return Cat(resized(value, slot_width(field, interface)) for value, field in zip(values, fields, strict=True))
+
+
+class CoreComponent(wiring.Component):
+    """The ports are those of the exported Verilog. `core` describes them, as core.json does."""
+
+    def __init__(
+        self,
+        fixed: FixedModel,
+        interface: Interface,
+        hardware: Hardware,
+        latency: int,
+        interval: int = 1,
+        **folding: Any,
+    ) -> None:
+        fields = place(fixed.inputs, interface), place(fixed.outputs, interface)
+        sources = (f"{fixed.name}.v",)
+        self.core = Core(
+            fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware, **folding
+        )
+        self.latency, self.interval = latency, interval
+        inputs = {name: In(width) for name, width in self.core.input_ports.items() if name != "rst"}
+        super().__init__(inputs | {name: Out(width) for name, width in self.core.output_ports.items()})
+
+
+class _Unrolled(CoreComponent):
+    _interface: Interface
+
+    def __init__(self, fixed: FixedModel, hardware: Hardware) -> None:
+        self.mapping = map_circuit(fixed.circuit, target_of(hardware))
+        super().__init__(fixed, self._interface, hardware, self.mapping.latency)
+
+
+class BareCore(_Unrolled):
+    """A free-running pipeline: `y` answers the `x` of `latency` clocks ago."""
+
+    _interface = "bare"
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        results = Datapath(m, self.mapping, unpack(self.x, self.core.inputs)).outputs(self.latency)
+        m.d.comb += self.y.eq(pack(results, self.core.outputs, "bare"))
+        return m
+
+
+class StreamCore(_Unrolled):
+    """The pipeline behind AXI4-Stream. A stall freezes all of it, which needs no buffer."""
+
+    _interface = "axis"
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        valid = Signal(self.latency, name="_valid")
+        last = Signal(self.latency, name="_last", reset_less=True)
+        advance, running = Signal(name="_advance"), ~ResetSignal(allow_reset_less=True)
+        m.d.comb += advance.eq(self.m_axis_tready | ~valid[-1])
+        with m.If(advance):
+            m.d.sync += [valid.eq(Cat(self.s_axis_tvalid, valid)), last.eq(Cat(self.s_axis_tlast, last))]
+        results = Datapath(m, self.mapping, unpack(self.s_axis_tdata, self.core.inputs), advance).outputs(self.latency)
+        m.d.comb += [
+            self.s_axis_tready.eq(advance & running),
+            self.m_axis_tvalid.eq(valid[-1] & running),
+            self.m_axis_tlast.eq(last[-1]),
+            self.m_axis_tdata.eq(pack(results, self.core.outputs, "axis")),
+        ]
+        return m
+
+
+class FlipFlopCore(_Unrolled):
+    """`q` takes its next state at each clock while `en` is high. A reset makes it 0."""
+
+    _interface = "flipflop"
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        state = Signal(shape_of(self.mapping.circuit.inputs[-1]), name="_state")
+        inputs = [getattr(self, field.name) for field in self.core.inputs]
+        (following,) = Datapath(m, self.mapping, [*inputs, state]).outputs(0)
+        with m.If(self.en):
+            m.d.sync += state.eq(following)
+        m.d.comb += self.q.eq(state)
+        return m

@@ -1,1 +1,0 @@
-"""The smallest circuit for an error budget."""

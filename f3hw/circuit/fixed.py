@@ -1,0 +1,68 @@
+"""The fixed-point model: a circuit, and what its codes mean."""
+
+import json
+from dataclasses import astuple, dataclass, field
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from f3hw.arrays import Floats, Ints
+from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.graph import Circuit
+from f3hw.circuit.interpreter import run
+from f3hw.circuit.layers import IntegerNetwork
+from f3hw.data.dataset import Signature
+from f3hw.data.metrics import Score
+from f3hw.errors import require
+from f3hw.options import Hardware
+
+
+@dataclass(frozen=True)
+class FixedModel:
+    """A circuit with state is a flip-flop: its outputs are its next state."""
+
+    name: str
+    about: str
+    signature: Signature
+    inputs: tuple[Field, ...]
+    outputs: tuple[Field, ...]
+    circuit: Circuit = field(repr=False)
+    layers: IntegerNetwork | None = field(default=None, repr=False)
+    hardware: Hardware = Hardware()
+    budget: str = ""
+    score: Score | None = None
+    float_score: Score | None = None
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        circuit = self.circuit
+        fed = circuit.inputs[: len(circuit.inputs) - circuit.states]
+        require(fed == tuple(port.codes for port in self.inputs), "the circuit's inputs", "its ports' codes", fed)
+        results = [circuit.intervals[at] for at in circuit.outputs]
+        fits = len(results) == len(self.outputs)
+        fits = fits and all(own.within(port.codes) for own, port in zip(results, self.outputs, strict=True))
+        require(fits, "the circuit's outputs", "within its ports' codes", results)
+        counts = len(self.signature.inputs), len(self.signature.outputs)
+        require(counts == (len(self.inputs), len(self.outputs)), "the columns", "one for each port", counts)
+
+    def run(self, codes: ArrayLike) -> Ints:
+        """Output codes for input codes, both as (sample, field). The hardware gives exactly these."""
+        return run(self.circuit, codes)
+
+    def encode(self, x: ArrayLike) -> Ints:
+        """The nearest input codes for (row, input) values in the user's units."""
+        x = np.asarray(x, dtype=float)
+        require(x.shape[1:] == (len(self.inputs),), "the shape of x", f"(rows, {len(self.inputs)})", x.shape)
+        require(not np.isnan(x).any(), "every input", "a number", np.nan)
+        return encode(self.inputs, x)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Outputs as (row, output), in the user's units. Inputs round to their nearest code."""
+        return decode(self.outputs, self.run(self.encode(x)))
+
+    @property
+    def fingerprint(self) -> int:
+        """32 bits that tell this model's function from another's."""
+        circuit, ports = self.circuit, [astuple(field) for field in (*self.inputs, *self.outputs)]
+        return crc32(json.dumps([ports, circuit.nodes, circuit.tables, circuit.outputs]).encode())

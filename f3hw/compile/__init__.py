@@ -1,0 +1,1 @@
+"""From a float model to a circuit. Strategies propose circuits, and `acceptance` judges them."""

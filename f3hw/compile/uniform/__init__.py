@@ -1,0 +1,1 @@
+"""The model as it is, with one word length throughout."""

@@ -1,1 +1,0 @@
-"""Yosys, nextpnr and the devices that they target."""

@@ -1,0 +1,1 @@
+"""Fuzzy rule bases: their structure, inference in floating point, and .fis files."""

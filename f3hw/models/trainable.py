@@ -1,0 +1,64 @@
+"""What a model must offer to be trained: four functions on a named tuple of its arrays.
+
+A model gives each a body with `numerics.jit.method`. Rows come in blocks, with vector lanes across rows.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from f3hw.arrays import Floats, Ints
+from f3hw.numerics.linalg import padded
+from f3hw.numerics.simd import aligned
+
+# A block of the Jacobian of 500 weights stays in a core's cache, and the pitch is no power of two.
+BLOCK = 240
+
+
+class Rows(NamedTuple):
+    """A table as (block, column, row). Rows that only pad a block have a `presence` of 0."""
+
+    inputs: Floats
+    targets: Floats
+    presence: Floats
+    lengths: Ints
+
+    @classmethod
+    def of(cls, x: Floats, y: Floats, presence: Floats | None = None) -> "Rows":
+        size = min(BLOCK, padded(len(x)))
+        blocks = -(-len(x) // size)
+
+        def blocked(columns: Floats) -> Floats:
+            result = aligned(blocks, columns.shape[1], size)
+            whole = np.pad(columns, ((0, blocks * size - len(x)), (0, 0)), mode="constant")
+            result[:] = whole.reshape(blocks, size, -1).transpose(0, 2, 1)
+            return result
+
+        lengths = np.minimum(size, padded(len(x)) - size * np.arange(blocks))
+        presence = np.ones(len(x)) if presence is None else presence
+        return cls(blocked(x), blocked(y), blocked(presence[:, None]), lengths)
+
+
+def forward(model: Any, rows: Rows, parameters: Floats, block: int) -> float:
+    """The sum of squared residuals over one block."""
+    raise NotImplementedError
+
+
+def differentiate(
+    model: Any, rows: Rows, parameters: Floats, block: int, output: int, free: Ints, out: np.ndarray
+) -> None:
+    """Fill a row of `out` with one output's derivative by each free parameter, and the next with residuals.
+
+    The last pass of `forward` over all blocks was at these same parameters.
+    """
+    raise NotImplementedError
+
+
+def redraw(model: Any, rows: Rows, parameters: Floats, gene: int) -> None:
+    """Give one gene new random values."""
+    raise NotImplementedError
+
+
+def repair(model: Any, parameters: Floats, before: Floats) -> None:
+    """Make `parameters` valid again after a step from `before`."""
+    raise NotImplementedError

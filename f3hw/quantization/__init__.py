@@ -1,1 +1,0 @@
-"""From a float model and a word length or an error budget to a circuit."""

@@ -1,0 +1,1 @@
+"""What people read: the summary, HTML pages and plots."""

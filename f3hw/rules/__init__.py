@@ -1,1 +1,0 @@
-"""Fuzzy rule bases: their structure, and inference in floating point."""

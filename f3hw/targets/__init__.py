@@ -1,0 +1,1 @@
+"""FPGA families, devices and boards, and what a circuit costs on them."""

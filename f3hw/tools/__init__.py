@@ -1,0 +1,1 @@
+"""Running Yosys, nextpnr and Verilator."""
