@@ -9,8 +9,8 @@ from common import dataset, heading, one_core, published, row, run, timed, verdi
 from sklearn.model_selection import train_test_split
 
 import f3hw
-from f3hw.models.rules.inference import TRACE, coverage
-from f3hw.models.rules.written import grid_points
+from f3hw.models.grid import FAINT, grid_points
+from f3hw.models.rules.inference import coverage
 from f3hw.studies.functions import FUNCTIONS
 
 SYSTEMS = [
@@ -60,7 +60,7 @@ def term_sets():
     rmse = np.sqrt(np.mean((harmonic.predict(x) - y) ** 2))
     row(
         "y = x₁²x₂² on two sines, 9 sets each",
-        f"{len(harmonic.model_.rules.rules)} of 81 rules, RMSE {rmse:.2g}",
+        f"{len(harmonic.model_.function.rules)} of 81 rules, RMSE {rmse:.2g}",
         "",
         "",
     )
@@ -70,7 +70,7 @@ def fuzzylite_engine(model):
     """The same system, at pyfuzzylite's default resolution."""
     import fuzzylite as fl
 
-    base = model.rules
+    base = model.function
     sets = {"triangle": fl.Triangle, "trapezoid": fl.Trapezoid, "ramp": fl.Ramp, "singleton": fl.Constant}
     sets["gaussian"] = lambda name, sigma, centre: fl.Gaussian(name, centre, sigma)
     norms = {"standard": fl.Minimum(), "algebraic": fl.AlgebraicProduct()}
@@ -119,7 +119,7 @@ def inference():
     for name in (name for name in SYSTEMS if name != "sugeno_tip_calculator"):
         model = f3hw.load(published("fis", f"{name}.fis"))
         low, high = np.transpose([(own.low, own.high) for own in model.signature.inputs])
-        x = np.random.default_rng(0).uniform(low, high, (100_000 if model.rules.is_sugeno else 10_000, len(low)))
+        x = np.random.default_rng(0).uniform(low, high, (100_000 if model.function.is_sugeno else 10_000, len(low)))
         with one_core():
             runs = [
                 min((timed(predict, x) for _ in range(7)), key=lambda run: run[0])
@@ -143,7 +143,9 @@ def circuit(name):
         small = f3hw.build(published("fis", f"{name}.fis"), folder, dsp=False, bram=False)
     x = grid_points(built.model.signature)
     exact, placed = built.model.predict(x), built.synthesis
-    errors = (np.abs(built.fixed.predict(x) - exact) / np.ptp(exact, axis=0))[coverage(built.model.rules, x) >= TRACE]
+    errors = (np.abs(built.fixed.predict(x) - exact) / np.ptp(exact, axis=0))[
+        coverage(built.model.function, x) >= FAINT
+    ]
     blocks = f"{placed.dsps}, {placed.rams}"
     return name, f"{errors.max():.2%}", f"{placed.cells:,}", blocks, round(placed.mhz), f"{small.synthesis.cells:,}"
 

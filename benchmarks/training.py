@@ -45,7 +45,7 @@ def with_f3hw(network, iterations):
 
     def solve(start):
         problem.improve(one := Population.of(start[None]), Plan(outer=Descent(iterations=iterations)))
-        return one.vitals["error"][0] / len(network.x), one.vitals["evaluations"][0] - 1 - iterations
+        return one.fitness["error"][0] / len(network.x), one.fitness["evaluations"][0] - 1 - iterations
 
     return solve
 
@@ -135,7 +135,7 @@ def real_data():
     heading(title, "table", "size chosen", "f3hw", "MLP", "ratio", "")
     for name in TABLES:
         data = dataset(name)
-        layers = f3hw.F3NNRegressor(random_state=0).fit(data.x, data.y).model_.network.layers
+        layers = f3hw.F3NNRegressor(random_state=0).fit(data.x, data.y).model_.function.layers
         hidden = tuple(len(layer) for layer in layers[:-1])
         ours, theirs = five_fold_rmse(f3hw.F3NNRegressor(random_state=0), data), best_mlp(hidden, data)
         row(name, ",".join(map(str, hidden)), ours, theirs, f"{ours / theirs:.2f}", verdict(ours <= theirs))

@@ -8,7 +8,7 @@ import f3hw
 PACKAGE = Path(f3hw.__file__).parent
 # A module may import from its own level and from earlier ones.
 LEVELS = [
-    ["arrays", "errors", "files", "limits", "names", "options", "progress", "templates"],
+    ["arrays", "errors", "files", "limits", "migrations", "names", "options", "progress", "templates"],
     ["numerics"],
     ["fuzzy", "data"],
     ["models"],

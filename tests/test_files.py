@@ -34,7 +34,7 @@ def test_models_survive_a_round_trip(model, fixed, tmp_path):
     ("damage", "message"),
     [
         (lambda text: text[:200], "not a whole JSON file"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "Upgrade f3hw"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "Upgrade f3hw"),
         (lambda text: text.replace('"width": 7', '"width": 9', 1), "its ports' codes"),
         (lambda text: text.replace('"multiply"', '"launch"', 1), "damaged at circuit.nodes"),
         (lambda text: text.replace('"zero": 0.0', '"zero": NaN'), "finite"),

@@ -22,6 +22,7 @@ from f3hw.documents import dumps, obtain
 from f3hw.errors import F3hwError, require
 from f3hw.files import Location, require_writable
 from f3hw.models.model import Model
+from f3hw.models.rules.base import RuleBase
 from f3hw.names import identifier
 from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Training, split_options
 from f3hw.report.build_report import build_report
@@ -82,7 +83,9 @@ def build(
         fixed, rows = start, None if data is None else dataset_for(as_table(data, reading), start.signature)
     else:
         model, rows = model_and_rows(source, data, reading, columns, start)
-        precision = _for_packaging(precision, packaging, model.has_rules if model else training.makes_rules)
+        precision = _for_packaging(
+            precision, packaging, isinstance(model.function, RuleBase) if model else training.makes_rules
+        )
         # Mistakes in the options show now, and not after the training.
         require_possible(checks, packaging.interface, hardware)
         overrides(rows.signature, precision)

@@ -6,13 +6,14 @@ from typing import Any
 from f3hw.documents import obtain, save
 from f3hw.errors import choose
 from f3hw.files import Location, write_file
+from f3hw.models.rules.base import RuleBase
 from f3hw.models.rules.sentences import sentences
 
 
 def show_rules(model: Any, output: Location | None = None) -> list[str]:
     """A rule base's rules as sentences. An `output` of .png, .svg or .pdf gets its sets, and .fis or .json itself."""
     chosen = obtain(model, "f3hw-model")
-    said = sentences(chosen.rules)
+    said = sentences(chosen.function_as(RuleBase))
     if output is not None:
         kind = choose("file type", Path(output).suffix.removeprefix("."), ("png", "svg", "pdf", "fis", "json"))
         if kind in ("fis", "json"):
@@ -20,5 +21,5 @@ def show_rules(model: Any, output: Location | None = None) -> list[str]:
         else:
             from f3hw.report.rule_plots import sets_picture
 
-            write_file(output, sets_picture(chosen.rules, kind))
+            write_file(output, sets_picture(chosen.function_as(RuleBase), kind))
     return said

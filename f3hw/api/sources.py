@@ -10,6 +10,7 @@ from f3hw.data.dataset import Dataset
 from f3hw.data.tables import as_table
 from f3hw.documents import obtain
 from f3hw.errors import InputError
+from f3hw.models.grid import grid_rows
 from f3hw.models.model import Model
 from f3hw.options import Columns, Options, Reading
 
@@ -27,9 +28,7 @@ def refuse_unused(*groups: Options) -> None:
 
 def rows_for(model: Model, data: Any, reading: Reading, source: Any = None) -> Dataset:
     """`source` is where the model came from. It names a core that has no table."""
-    if data is None and model.has_rules:
-        from f3hw.models.rules.written import grid_rows
-
+    if data is None and not model.function.needs_rows:
         file = Path(source).name if isinstance(source, str | os.PathLike) else "rules"
         return grid_rows(model, model.training.source if model.training else file)
     if data is None:

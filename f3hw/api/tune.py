@@ -13,9 +13,9 @@ from f3hw.api.train import Interrupted
 from f3hw.documents import obtain, save
 from f3hw.errors import require
 from f3hw.files import Location, require_writable
+from f3hw.models.grid import grid_points
 from f3hw.models.model import Model
 from f3hw.models.rules.base import RuleBase
-from f3hw.models.rules.written import grid_points
 from f3hw.options import Reading, Tuning, split_options
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
@@ -59,18 +59,22 @@ def tune(
         if rows is None:
             return float(objective(trial)) if objective else 0.0
         if given.signature.classes:
-            return float(np.mean((trial.outputs_in_unit(rows.x) - given.signature.unit_targets(rows.y)) ** 2))
+            return float(np.mean((trial.evaluate(rows.x) - given.signature.unit_targets(rows.y)) ** 2))
         return float(np.mean((trial.predict(rows.x) - rows.y) ** 2))
 
-    knobs = peak_knobs(given.rules) if tuning.vary == "sets" else weight_knobs(given.rules, rows.x if rows else None)
+    knobs = (
+        peak_knobs(given.function_as(RuleBase))
+        if tuning.vary == "sets"
+        else weight_knobs(given.function_as(RuleBase), rows.x if rows else None)
+    )
     problem, generations = BlackBox(lambda genome: measure(knobs.apply(genome)), knobs.bounds), tuning.generations
     stop = Stop(generations, seconds=tuning.max_time) if generations or tuning.max_time else Stop(20, patience=3)
     with progress.task(f"Tuning the {tuning.vary}") as report:
         result = Search(problem, stop, tuning.seed, 1).run(Genetic(32, 10, start=knobs.start), report)
-    best = min(given.rules, knobs.apply(result.genome), key=measure)
+    best = min(given.function_as(RuleBase), knobs.apply(result.genome), key=measure)
     collapsed, pruned = without_collapsed(best, grid_points(given.signature), measure)
     best = pruned if tuning.drop else best
-    tuned = Tuned(Model(given.signature, best), measure(given.rules), measure(best), collapsed)
+    tuned = Tuned(Model(given.signature, best), measure(given.function_as(RuleBase)), measure(best), collapsed)
     if output is not None:
         save(tuned.model, output)
     if result.stopped == "interrupted":

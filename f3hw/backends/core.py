@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
 
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.errors import require
 from f3hw.names import is_identifier
 from f3hw.options import Hardware
@@ -14,18 +14,18 @@ Interface = Literal["axis", "bare", "flipflop"]
 
 
 @dataclass(frozen=True)
-class PlacedField(Field):
+class PortField(FixedFormat):
     lsb: int
 
 
-def slot_width(field: Field, interface: Interface) -> int:
+def slot_width(field: FixedFormat, interface: Interface) -> int:
     return -(-field.width // 8) * 8 if interface == "axis" else field.width
 
 
-def place(fields: Sequence[Field], interface: Interface) -> tuple[PlacedField, ...]:
+def place(fields: Sequence[FixedFormat], interface: Interface) -> tuple[PortField, ...]:
     """Side by side from bit 0. A flip-flop's fields are ports of their own."""
     starts = accumulate((slot_width(field, interface) * (interface != "flipflop") for field in fields), initial=0)
-    return tuple(PlacedField(**vars(field), lsb=start) for field, start in zip(fields, starts, strict=False))
+    return tuple(PortField(**vars(field), lsb=start) for field, start in zip(fields, starts, strict=False))
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Core:
     interface: Interface
     latency: int
     interval: int
-    inputs: tuple[PlacedField, ...]
-    outputs: tuple[PlacedField, ...]
+    inputs: tuple[PortField, ...]
+    outputs: tuple[PortField, ...]
     classes: tuple[str, ...] = ()
     hardware: Hardware = Hardware()
     lanes: int = 0  # a folded core's multipliers
@@ -50,7 +50,7 @@ class Core:
         names = [field.name for field in (*self.inputs, *self.outputs)]
         require(self.interface != "flipflop" or {*names} <= {*"jkdq"}, "a flip-flop's ports", "j, k, d and q", names)
 
-    def _bus(self, fields: Sequence[PlacedField]) -> int:
+    def _bus(self, fields: Sequence[PortField]) -> int:
         return sum(slot_width(field, self.interface) for field in fields)
 
     def _loading(self, ports: dict[str, int]) -> dict[str, int]:

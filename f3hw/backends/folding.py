@@ -58,7 +58,9 @@ class Folding:
             steps = max(max(layer.sources, default=0) + 1 - first, min(self.lanes, count))
             groups, end = -(-count // self.lanes), count + (self.passes[-1].end if self.passes else 0)
             self.passes.append(Pass(first, steps, groups, count - (groups - 1) * self.lanes, end))
-        lifted = [[end << lift for end in field.codes] for field, lift in zip(fixed.inputs, network.lifts, strict=True)]
+        lifted = [
+            [end << lift for end in field.codes] for field, lift in zip(fixed.inputs, network.input_shifts, strict=True)
+        ]
         self.signal = _hull([*lifted, Interval.of_width(network.bits)])
         self.weight = Interval.of_width(network.bits, signed=True)
         longest = max(own.steps for own in self.passes)
@@ -77,7 +79,7 @@ class Folding:
         builder = Builder([self.signal, *[self.weight] * self.lanes])
         return builder.finish([builder.inputs[0] * weight for weight in builder.inputs[1:]])
 
-    def finisher(self) -> Circuit:
+    def requantizer(self) -> Circuit:
         """From a unit's number, sum, bias and stored shift to its value."""
         builder = Builder([Interval(0, len(self.units) - 1), self.total, self.bias, self.shift])
         number, total, bias, shift = builder.inputs
@@ -127,7 +129,11 @@ class Folding:
     @property
     def key(self) -> int:
         """Tells this core's layout and ports from others, so that an image for another core is never switched to."""
-        fixed_parts = [(tuple(unit.limits), neuron) for unit, neuron in self.units], self.network.lifts, self._ports
+        fixed_parts = (
+            [(tuple(unit.limits), neuron) for unit, neuron in self.units],
+            self.network.input_shifts,
+            self._ports,
+        )
         return crc32(repr((self.lanes, self.passes, self.weight, self.bias, self.least_shift, fixed_parts)).encode())
 
     def writes(self, network: IntegerNetwork) -> list[tuple[int, int]]:

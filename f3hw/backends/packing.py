@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from f3hw.arrays import Ints
-from f3hw.backends.core import Core, Interface, PlacedField, slot_width
+from f3hw.backends.core import Core, Interface, PortField, slot_width
 
 
 def _words(bits: int) -> int:
@@ -18,7 +18,7 @@ def record_bytes(core: Core) -> tuple[int, int]:
     return 4 * (len(inputs) if core.interface == "flipflop" else _words(max(inputs))), 4 * _words(max(outputs))
 
 
-def pack(codes: Ints, fields: Sequence[PlacedField], interface: Interface, size: int) -> np.ndarray:
+def pack(codes: Ints, fields: Sequence[PortField], interface: Interface, size: int) -> np.ndarray:
     """Records of `size` bytes. A field's padding is filled from the higher bits of its code."""
     words = np.zeros((size // 4 + 1, len(codes)), dtype=np.int64)
     for column, field in zip(codes.T, fields, strict=True):
@@ -33,7 +33,7 @@ def as_integers(records: np.ndarray) -> list[int]:
     return [int.from_bytes(bytes(record), "little") for record in records]
 
 
-def unpack(word: int, fields: Sequence[PlacedField], interface: Interface) -> list[int]:
+def unpack(word: int, fields: Sequence[PortField], interface: Interface) -> list[int]:
     """Each field with its padding, so that wrong padding shows."""
     slots = [(word >> field.lsb, slot_width(field, interface), field.signed) for field in fields]
     return [(bits & (1 << width) - 1) - (signed and bits & 1 << width - 1) * 2 for bits, width, signed in slots]

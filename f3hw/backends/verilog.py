@@ -7,7 +7,7 @@ from typing import Any
 from amaranth.back import rtlil
 from amaranth.hdl import ClockDomain, Module
 
-from f3hw.backends.core import Core, PlacedField
+from f3hw.backends.core import Core, PortField
 from f3hw.names import quoted
 from f3hw.tools.running import run_yosys, scratch_folder
 
@@ -53,7 +53,7 @@ def to_verilog(component: Any, top: str, ports: Sequence[Any], has_reset: bool) 
     return f"/* verilator lint_save */\n{waivers}{verilog}/* verilator lint_restore */\n"
 
 
-def _describe_field(bus: str, field: PlacedField) -> str:
+def _describe_field(bus: str, field: PortField) -> str:
     low, high = field.range
     return (
         f"  {bus}[{field.lsb + field.width - 1}:{field.lsb}]  {quoted(field.name)}: "

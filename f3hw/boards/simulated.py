@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from f3hw.backends.core import Core, PlacedField
+from f3hw.backends.core import Core, PortField
 from f3hw.backends.gateware.uart import POWER_UP_CLOCKS
 from f3hw.verification.simulator import Simulator
 
-_PIN = (PlacedField("pin", 1, False, 1.0, 0.0, 0),)
+_PIN = (PortField("pin", 1, False, 1.0, 0.0, 0),)
 # To the simulator, a board is a bare core with one bit in and one bit out.
 _PINS = Core("f3hw_pins", ("f3hw_pins.v",), "bare", 1, 1, _PIN, _PIN)
 _WRAPPER = "module f3hw_pins(input clk, input x, output y); {top} board(.clk(clk), .rx(x), .tx(y)); endmodule\n"

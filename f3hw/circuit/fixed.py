@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats, Ints
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.layers import IntegerNetwork
@@ -25,8 +25,8 @@ class FixedModel:
     name: str
     about: str
     signature: Signature
-    inputs: tuple[Field, ...]
-    outputs: tuple[Field, ...]
+    inputs: tuple[FixedFormat, ...]
+    outputs: tuple[FixedFormat, ...]
     circuit: Circuit = field(repr=False)
     layers: IntegerNetwork | None = field(default=None, repr=False)
     hardware: Hardware = Hardware()

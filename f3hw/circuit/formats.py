@@ -14,7 +14,7 @@ from f3hw.errors import require, require_whole
 
 
 @dataclass(frozen=True)
-class Field:
+class FixedFormat:
     """value = zero + scale × code"""
 
     name: str
@@ -43,9 +43,9 @@ class Field:
         return self.zero + self.scale * np.asarray(codes)
 
 
-def encode(fields: Sequence[Field], values: Floats) -> Ints:
+def encode(fields: Sequence[FixedFormat], values: Floats) -> Ints:
     return np.column_stack([field.encode(column) for field, column in zip(fields, values.T, strict=True)])
 
 
-def decode(fields: Sequence[Field], codes: Ints) -> Floats:
+def decode(fields: Sequence[FixedFormat], codes: Ints) -> Floats:
     return np.column_stack([field.decode(column) for field, column in zip(fields, codes.T, strict=True)])

@@ -9,14 +9,14 @@ from f3hw.arrays import Ints
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.operations import OPCODE_OF, Op, execute
 from f3hw.errors import require
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 from f3hw.numerics.simd import aligned
 
 _BATCH = 256
 _INSTRUCTION = np.dtype([(name, "i8") for name in ("op", "argument", "a", "b", "c", "out")])
 
 
-@part
+@jitable
 def _run(
     program: np.ndarray, entries: Ints, ends: Ints, states: int, registers: Ints, codes: Ints, results: Ints
 ) -> None:

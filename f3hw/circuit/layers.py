@@ -37,12 +37,12 @@ class IntegerLayer:
 @dataclass(frozen=True)
 class IntegerNetwork:
     bits: int
-    lifts: tuple[int, ...]  # each input's left shift, which gives narrow and wide inputs weights of one size
+    input_shifts: tuple[int, ...]  # each input's left shift, which gives narrow and wide inputs weights of one size
     layers: tuple[IntegerLayer, ...]
     picks_class: bool = False
 
     def __post_init__(self) -> None:
-        signals = len(self.lifts)
+        signals = len(self.input_shifts)
         for layer in self.layers:
             sound = all(0 <= source < signals for source in layer.sources) and bool(layer.units)
             sound &= all(len(unit.weights) == len(layer.sources) for unit in layer.units)
@@ -53,11 +53,11 @@ class IntegerNetwork:
     def shape(self) -> tuple:
         """All that new weights cannot change."""
         layers = [(own.sources, own.neuron, [unit.limits for unit in own.units]) for own in self.layers]
-        return self.bits, self.lifts, layers
+        return self.bits, self.input_shifts, layers
 
     def lower(self, inputs: Sequence[Interval]) -> Circuit:
         builder = Builder(inputs)
-        signals = [wire << lift for wire, lift in zip(builder.inputs, self.lifts, strict=True)]
+        signals = [wire << lift for wire, lift in zip(builder.inputs, self.input_shifts, strict=True)]
         for layer in self.layers:
             sources = [signals[source] for source in layer.sources]
             for unit in layer.units:

@@ -4,7 +4,7 @@ from enum import IntEnum, StrEnum, auto
 from typing import Any, NamedTuple, cast
 
 from f3hw.arrays import Ints
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 
 
 class Op(StrEnum):
@@ -42,7 +42,7 @@ class Table(NamedTuple):
     entries: tuple[int, ...]
 
 
-@part
+@jitable
 def execute(op: int, argument: int, a: Ints, b: Ints, c: Ints, entries: Ints, out: Ints) -> None:
     """One operation over many samples. For LOOKUP, `argument` is the place of address 0 in `entries`."""
     count = len(out)

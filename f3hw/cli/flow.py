@@ -41,9 +41,8 @@ def train(data: str, output: str, **options: Any) -> Outcome:
     """Train a model on a table."""
     model = f3hw.train(data, output, **options)
     record = {name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")}
-    said = (
-        [("Rule", text) for text in f3hw.show_rules(model)] if model.has_rules and len(model.rules.rules) <= 12 else []
-    )
+    rules = f3hw.show_rules(model) if options.keys() & {"rules", "sets", "rbf"} else []
+    said = [("Rule", text) for text in rules if len(rules) <= 12]
     lines = [*summary.model_lines(model), *said, *(("Note", note) for note in model.training.notes), ("File", output)]
     return Outcome({"about": model.describe(), **record, "file": output}, lines)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from f3hw.arrays import Floats
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.errors import BudgetError, InputError
@@ -69,7 +69,7 @@ class Budget:
         return f"{self}, by default: 1.1× the best float model's, or 0.2% of the range"
 
 
-def input_errors(model: Model, data: Dataset, inputs: tuple[Field, ...]) -> Floats:
+def input_errors(model: Model, data: Dataset, inputs: tuple[FixedFormat, ...]) -> Floats:
     """What rounding the inputs to their ports does to the outputs, as (row, output)."""
     return model.predict(decode(inputs, encode(inputs, data.x))) - model.predict(data.x)
 

@@ -15,6 +15,8 @@ from f3hw.compile.uniform.strategy import at_shortest_word_length
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
+from f3hw.models.rules.base import RuleBase
 from f3hw.options import Hardware, Precision, Training
 
 _TIGHTNESS = (1.0, 1.25, 1.8, 3.0, 8.0)
@@ -24,7 +26,7 @@ def meet_budget(
     model: Model, data: Dataset, precision: Precision, hardware: Hardware, training: Training | None = None
 ) -> tuple[Model, FixedModel]:
     """With `training`, the search may replace the network, as far as those options allow."""
-    if model.has_rules:
+    if isinstance(model.function, RuleBase):
         return model, meet_budget_with_rules(model, data, precision, hardware)
     reference = model.score(data)
     budget = Budget.of(precision, data, reference)
@@ -37,7 +39,7 @@ def meet_budget(
     folds = [seeker(trial, seen, FOLD_SHARE) for trial, seen, _ in model.trials(data) if trial is not model]
     for tightness in _TIGHTNESS:
         found, of_folds = main.seek(tightness), [fold.seek(tightness) for fold in folds]
-        chosen = found.model.with_fold_functions([fold.model.network for fold in of_folds])
+        chosen = found.model.with_fold_functions([fold.model.function_as(Network) for fold in of_folds])
         circuits = iter([as_fixed(fold, freedom, data) for fold in of_folds])
         fixed = scored(as_fixed(found, freedom, data), chosen, data, lambda *_: next(circuits))  # noqa: B023
         if budget.kept_on_unseen(fixed.score) or found.design.load > 1:
@@ -57,7 +59,7 @@ def meet_budget(
             raise explain_failure(budget, fixed, model, data)
         chosen, fixed, notes = model, plain, []
     fixed = replace(fixed, hardware=hardware, budget=budget.describe(), notes=(*fixed.notes, *notes))
-    return chosen.with_record(score=fixed.float_score), fixed
+    return chosen.with_log(score=fixed.float_score), fixed
 
 
 def _fit_every_row(

@@ -79,7 +79,7 @@ def brief_for(budget: Budget, model: Model, seen: Dataset, reference: Score, har
     rows = seen[np.union1d(rng.permutation(len(seen))[:_MOST_ROWS], hardest).astype(int)]
     if budget.accuracy:
         x = _on_and_between(rows.x, model, rng)
-        scores, spare = model.outputs_in_unit(x), max((reference.accuracy or 0) - budget.accuracy, 0.005)
+        scores, spare = model.evaluate(x), max((reference.accuracy or 0) - budget.accuracy, 0.005)
         allowance = np.full(scores.shape[1], min(0.01 + spare, 0.1))
         return Brief(x, scores - scores[:, :1], allowance, disagreement_limit=spare)
     limits, floats = np.square(budget.rmse) if budget.rmse else None, np.square(reference.rmse)

@@ -57,10 +57,9 @@ class Signature:
         """Targets as a network fits them. A class becomes a score of 1, and the others 0."""
         return np.eye(len(self.classes))[y[:, 0].astype(int)] if self.classes else to_unit(self.outputs, y)
 
-    def from_unit(self, outputs: Floats) -> Floats:
-        if self.classes:
-            return outputs.argmax(axis=1)[:, None].astype(float)
-        return outputs * [variable.span for variable in self.outputs] + [v.low for v in self.outputs]
+
+def from_unit(variables: tuple[Variable, ...], values: Floats) -> Floats:
+    return values * [variable.span for variable in variables] + [variable.low for variable in variables]
 
 
 def to_unit(variables: tuple[Variable, ...], values: Floats) -> Floats:

@@ -1,18 +1,21 @@
 """A float model: a function, the columns that it maps, and how it was trained and scored."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats, Ints, Mask
-from f3hw.data.dataset import Dataset, Signature, to_unit
+from f3hw.data.dataset import Dataset, Signature
 from f3hw.data.metrics import Score
 from f3hw.errors import InputError, require
-from f3hw.models.networks.network import Network
-from f3hw.models.rules.base import RuleBase
+from f3hw.models.kinds import StoredReference
+from f3hw.models.reference import Reference
+
+Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,14 @@ class Fold:
 
     keys: tuple[int, int]
     rows: tuple[int, ...]  # counted from 0 among the complete rows
-    function: Network | RuleBase | None = None  # in cross-validation, the one trained without these rows
+    function: StoredReference | None = None  # in cross-validation, the one trained without these rows
 
     def holds(self, keys: Ints) -> Mask:
         return (self.keys[0] <= keys) & (keys < self.keys[1])
 
 
 @dataclass(frozen=True)
-class Record:
+class TrainingLog:
     """How a model was trained. Errors in `history` are training MSE."""
 
     source: str
@@ -45,33 +48,23 @@ class Record:
 
 @dataclass(frozen=True)
 class Model:
-    """A network sees each range as [0, 1], and a rule base works in the user's units."""
+    """A reference, and the columns that it maps."""
 
     signature: Signature
-    function: Network | RuleBase
-    training: Record | None = None
+    function: StoredReference
+    training: TrainingLog | None = None
 
     def __post_init__(self) -> None:
         wanted = len(self.signature.inputs), len(self.signature.scores)
         folds = self.training.folds if self.training else ()
-        for own in (self.function, *(fold.function for fold in folds if fold.function)):
-            ends = (own.inputs, own.outputs) if isinstance(own, Network) else (len(own.inputs), len(own.outputs))
-            require(ends == wanted, "the number of the model's inputs and outputs", str(wanted), ends)
+        for function in (self.function, *(fold.function for fold in folds if fold.function)):
+            require(function.shape == wanted, "the model's inputs and outputs", str(wanted), function.shape)
 
-    @property
-    def has_rules(self) -> bool:
-        return isinstance(self.function, RuleBase)
-
-    @property
-    def network(self) -> Network:
-        if isinstance(self.function, RuleBase):
-            raise InputError("this needs a network, and the model is a rule base")
-        return self.function
-
-    @property
-    def rules(self) -> RuleBase:
-        if isinstance(self.function, Network):
-            raise InputError("this needs a rule base, and the model is a network")
+    def function_as(self, kind: type[Kind]) -> Kind:
+        """For the few commands that work on one kind of model alone."""
+        if not isinstance(self.function, kind):
+            name = re.sub(r"\B([A-Z])", r" \1", kind.__name__).lower()
+            raise InputError(f"this needs a {name}, and the model is {self.describe()}")
         return self.function
 
     def _checked(self, x: ArrayLike) -> Floats:
@@ -80,21 +73,14 @@ class Model:
         require(bool(np.isfinite(x).all()), "every input", "a finite number", np.nan)
         return x
 
-    def _infer(self, x: ArrayLike) -> Floats:
-        from f3hw.models.rules.inference import infer  # loads numba, which a network does not need
-
-        return infer(self.rules, self._checked(x))
-
-    def outputs_in_unit(self, x: ArrayLike) -> Floats:
-        if self.has_rules:
-            return to_unit(self.signature.scores, self._infer(x))
-        return self.network.predict(self.signature.unit_inputs(self._checked(x)))
+    def evaluate(self, x: ArrayLike) -> Floats:
+        """The outputs in the user's units, or a score for each class, as (row, value)."""
+        return self.function.evaluate(self.signature, self._checked(x))
 
     def predict(self, x: ArrayLike) -> Floats:
         """Outputs as (row, output), in the user's units."""
-        if self.has_rules and not self.signature.classes:
-            return self._infer(x)
-        return self.signature.from_unit(self.outputs_in_unit(x))
+        values = self.evaluate(x)
+        return values.argmax(axis=1)[:, None].astype(float) if self.signature.classes else values
 
     def describe(self) -> str:
         return self.function.describe()
@@ -103,14 +89,14 @@ class Model:
     def interrupted(self) -> bool:
         return self.training is not None and self.training.stopped == "interrupted"
 
-    def with_record(self, **changes: Any) -> "Model":
+    def with_log(self, **changes: Any) -> "Model":
         return replace(self, training=self.training and replace(self.training, **changes))
 
-    def with_fold_functions(self, functions: Sequence[Network | RuleBase]) -> "Model":
+    def with_fold_functions(self, functions: Sequence[Reference]) -> "Model":
         if not (functions and self.training):
             return self
         pairs = zip(self.training.folds, functions, strict=False)
-        return self.with_record(folds=tuple(replace(fold, function=own) for fold, own in pairs))
+        return self.with_log(folds=tuple(replace(fold, function=own) for fold, own in pairs))
 
     def _held_out(self, data: Dataset) -> list[tuple[Fold, Mask]]:
         if data.is_grid or not self.training or not self.training.folds:

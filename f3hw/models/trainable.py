@@ -16,15 +16,15 @@ BLOCK = 240
 
 
 class Rows(NamedTuple):
-    """A table as (block, column, row). Rows that only pad a block have a `presence` of 0."""
+    """A table as (block, column, row). Rows that only pad a block have a `row_weights` of 0."""
 
     inputs: Floats
     targets: Floats
-    presence: Floats
+    row_weights: Floats
     lengths: Ints
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, presence: Floats | None = None) -> "Rows":
+    def of(cls, x: Floats, y: Floats, row_weights: Floats | None = None) -> "Rows":
         size = min(BLOCK, padded(len(x)))
         blocks = -(-len(x) // size)
 
@@ -35,8 +35,8 @@ class Rows(NamedTuple):
             return result
 
         lengths = np.minimum(size, padded(len(x)) - size * np.arange(blocks))
-        presence = np.ones(len(x)) if presence is None else presence
-        return cls(blocked(x), blocked(y), blocked(presence[:, None]), lengths)
+        row_weights = np.ones(len(x)) if row_weights is None else row_weights
+        return cls(blocked(x), blocked(y), blocked(row_weights[:, None]), lengths)
 
 
 def forward(model: Any, rows: Rows, parameters: Floats, block: int) -> float:

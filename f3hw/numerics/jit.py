@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp"}}
 
 
-def part(function: Function) -> Function:
+def jitable(function: Function) -> Function:
     """Make a function callable from kernels."""
     return register_jitable(**_OPTIONS)(function)
 

@@ -9,7 +9,7 @@ from math import sqrt
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 from f3hw.numerics.simd import LANES, add_totals, aligned, lanes_in, load, splat, store, total
 
 TILE = 4
@@ -17,7 +17,7 @@ _STRIDE = 2 * LANES
 _GRAM_ROWS = 4 if LANES == 8 else 3  # without AVX-512 there are 16 registers, and a fourth row would spill
 
 
-@part
+@jitable
 def padded(size: int, multiple: int = _STRIDE) -> int:
     return (size + multiple - 1) // multiple * multiple
 
@@ -27,7 +27,7 @@ def workspace(rows: int, columns: int) -> Floats:
     return aligned(padded(rows + TILE), padded(columns, 16) + 8)
 
 
-@part
+@jitable
 def add_gram(rows: np.ndarray, count: int, length: int, first_column: int, gram: Floats) -> None:
     """Add the dot products of the first `count` rows to `gram`, from `first_column` on."""
     pitch, out = rows.shape[1], gram.shape[1]
@@ -60,7 +60,7 @@ def add_gram(rows: np.ndarray, count: int, length: int, first_column: int, gram:
                 add_totals(gram, (i + 3) * out + j, s30, s31, s32, s33)
 
 
-@part
+@jitable
 def _eliminate_above(matrix: Floats, i: int, width: int) -> None:
     """Subtract from the four rows at `i` what all finished rows contribute to them."""
     pitch = matrix.shape[1]
@@ -79,7 +79,7 @@ def _eliminate_above(matrix: Floats, i: int, width: int) -> None:
             at += pitch
 
 
-@part
+@jitable
 def factor(matrix: Floats, size: int, width: int) -> bool:
     """Turn [A | B] into [U | U⁻ᵀB], where A = UᵀU. False if A is not positive definite."""
     pitch = matrix.shape[1]
@@ -101,7 +101,7 @@ def factor(matrix: Floats, size: int, width: int) -> bool:
     return True
 
 
-@part
+@jitable
 def back_substitute(factored: Floats, size: int, solution: Floats) -> None:
     """Finish solving A·x = b, after `factor` on [A | b]."""
     pitch = factored.shape[1]

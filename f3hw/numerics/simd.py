@@ -14,7 +14,7 @@ from llvmlite import binding, ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from f3hw.numerics.jit import part
+from f3hw.numerics.jit import jitable
 
 _BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
 LANES = _BYTES // 8
@@ -170,7 +170,7 @@ def _cubics_at(_: Any, cubics: Any, position: Any) -> Any:
     return result(cubics, position), generate
 
 
-@part
+@jitable
 def cubic_and_slope(cubics: np.ndarray, position: Any) -> tuple[Any, Any]:
     """A piecewise cubic with cells one unit wide, and its derivative."""
     cell, c0, c1, c2, c3 = _cubics_at(cubics, position)

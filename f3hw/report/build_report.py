@@ -7,7 +7,8 @@ from f3hw.boards.bitstream import Bitstream
 from f3hw.circuit.fixed import FixedModel
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
-from f3hw.models.model import Model, Record
+from f3hw.models.model import Model, TrainingLog
+from f3hw.models.rules.base import RuleBase
 from f3hw.report import summary
 from f3hw.report.figures import COLOURS, encoded, figure, logarithmic
 from f3hw.report.pages import Section, page
@@ -58,7 +59,7 @@ def _rounding_picture(model: Model, fixed: FixedModel, rows: Dataset, output: in
         return encoded(whole)
 
 
-def _training_picture(record: Record) -> bytes:
+def _training_picture(record: TrainingLog) -> bytes:
     evaluations, errors = np.array(record.history).T
     with figure(size=(6, 2.8)) as (whole, (axes,)):
         axes.step(evaluations, np.maximum(errors, 1e-300), where="post", marker=".", markersize=3)
@@ -116,7 +117,7 @@ def build_report(
             sections.append(
                 Section("Float against fixed-point", "What the circuit adds to the model's error.", pictures)
             )
-    if model and model.has_rules:
+    if model and isinstance(model.function, RuleBase):
         sections += rule_sections(model)
     if model and model.training and len(model.training.history) > 2:
         text = dict(summary.model_lines(model))["Training"].capitalize() + "."

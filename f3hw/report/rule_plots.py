@@ -3,11 +3,11 @@
 import numpy as np
 
 from f3hw.fuzzy.sets import FuzzySet
+from f3hw.models.grid import FAINT, grid_points
 from f3hw.models.model import Model
 from f3hw.models.rules.base import RuleBase
-from f3hw.models.rules.inference import TRACE, coverage
+from f3hw.models.rules.inference import coverage
 from f3hw.models.rules.sentences import sentences
-from f3hw.models.rules.written import grid_points
 from f3hw.report.figures import COLOURS, encoded, figure
 from f3hw.report.pages import Section
 
@@ -33,13 +33,13 @@ def sets_picture(base: RuleBase, kind: str = "png") -> bytes:
 
 
 def _coverage_section(model: Model) -> Section:
-    base, x = model.rules, grid_points(model.signature)
+    base, x = model.function_as(RuleBase), grid_points(model.signature)
     strengths = coverage(base, x)
     defaults = ", ".join(f"{own.name} = {own.fallback:g}" for own in base.outputs)
     text = f"No rule fires on {np.mean(strengths == 0):.2%} of {len(x):,} points over the inputs' ranges. "
     text += f"There the model and the core give {defaults}. " * (base.defuzzifier != "weighted-sum")
-    faint = np.mean((strengths > 0) & (strengths < TRACE))
-    text += f"On another {faint:.2%} the strength is under {TRACE:g}, and the core is less exact."
+    faint = np.mean((strengths > 0) & (strengths < FAINT))
+    text += f"On another {faint:.2%} the strength is under {FAINT:g}, and the core is less exact."
     with figure(size=(6, 3.2)) as (whole, (axes,)):
         up, gaps = strengths if x.shape[1] == 1 else x[:, 1], strengths == 0
         if x.shape[1] == 1:
@@ -58,5 +58,11 @@ def _coverage_section(model: Model) -> Section:
 
 
 def rule_sections(model: Model) -> list[Section]:
-    listed = [("rule",), *((f"{number}. {text}",) for number, text in enumerate(sentences(model.rules), 1))]
-    return [Section("Rules", images=[sets_picture(model.rules)], table=listed), _coverage_section(model)]
+    listed = [
+        ("rule",),
+        *((f"{number}. {text}",) for number, text in enumerate(sentences(model.function_as(RuleBase)), 1)),
+    ]
+    return [
+        Section("Rules", images=[sets_picture(model.function_as(RuleBase))], table=listed),
+        _coverage_section(model),
+    ]

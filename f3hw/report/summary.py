@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from f3hw.backends.core import Core
     from f3hw.boards.bitstream import Bitstream
     from f3hw.circuit.fixed import FixedModel
-    from f3hw.circuit.formats import Field
+    from f3hw.circuit.formats import FixedFormat
     from f3hw.data.dataset import Signature
     from f3hw.data.metrics import Score
     from f3hw.models.model import Model
@@ -67,8 +67,8 @@ def model_lines(model: Model) -> Lines:
     ]
 
 
-def port_lines(inputs: Sequence[Field], outputs: Sequence[Field], classes: Sequence[str]) -> Lines:
-    def describe(field: Field) -> str:
+def port_lines(inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], classes: Sequence[str]) -> Lines:
+    def describe(field: FixedFormat) -> str:
         kind = f"{field.width}-bit {'signed' if field.signed else 'unsigned'}"
         return f"{field.name}: {kind}, {field.range[0]:.6g} to {field.range[1]:.6g} in steps of {field.scale:.4g}"
 

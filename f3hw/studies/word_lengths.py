@@ -13,6 +13,8 @@ from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.errors import BudgetError
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
+from f3hw.models.rules.base import RuleBase
 from f3hw.options import ROUNDINGS, Hardware, Precision, Studying, Training
 from f3hw.report.figures import COLOURS, encoded, figure, logarithmic
 from f3hw.report.pages import Section
@@ -39,7 +41,7 @@ class Subject:
 
     @property
     def has_rules(self) -> bool:
-        return self.model.has_rules if self.model else self.training.makes_rules
+        return isinstance(self.model.function, RuleBase) if self.model else self.training.makes_rules
 
     @property
     def roundings(self) -> tuple[str, ...]:
@@ -59,7 +61,7 @@ def _error(score: Score | None) -> float:
 
 
 def _hidden(subject: Subject) -> list[int]:
-    return [len(layer) for layer in subject.trained().network.layers[:-1]]
+    return [len(layer) for layer in subject.trained().function_as(Network).layers[:-1]]
 
 
 def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Sequence[int]) -> tuple[list[Row], ...]:

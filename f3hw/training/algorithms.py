@@ -88,10 +88,10 @@ class Genetic:
             codes = np.rint((self.start - low) / np.maximum(high - low, 1e-300) * (2**self.bits - 1)).astype(int)
             strings[0] = (codes[:, None] & place_values).ravel() > 0
         while True:
-            errors = search.apply(decode(strings), Plan()).vitals["error"]
+            errors = search.apply(decode(strings), Plan()).fitness["error"]
             for _ in range(self.broods):
                 children = _cross(rng, strings) ^ (rng.random(strings.shape) < 1.5 / length)
-                errors = np.hstack([errors, search.apply(decode(children), Plan()).vitals["error"]])
+                errors = np.hstack([errors, search.apply(decode(children), Plan()).fitness["error"]])
                 survivors = np.argsort(errors, kind="stable")[: self.individuals]
                 strings, errors = np.vstack([strings, children])[survivors], errors[survivors]
             yield

@@ -23,5 +23,5 @@ class BlackBox:
 
     def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
         errors = np.array([self.objective(genome) for genome in population.genomes], dtype=float)
-        population.vitals["error"] = population.vitals["squares"] = np.where(np.isnan(errors), np.inf, errors)
-        population.vitals["evaluations"] = 1
+        population.fitness["error"] = population.fitness["squares"] = np.where(np.isnan(errors), np.inf, errors)
+        population.fitness["evaluations"] = 1

@@ -23,7 +23,7 @@ class Lessons(NamedTuple):
 
 
 def consult(x: Floats, y: Floats, train: Callable[[Floats], Network], rng: np.random.Generator) -> Lessons:
-    """`train` makes a member from each row's presence: the square root of its weight."""
+    """`train` makes a member from each row's row_weights: the square root of its weight."""
     count = max(2 * len(x), int(np.clip(600 * x.shape[1], 1500, 4000)))  # more inputs leave more room to swing
     points = np.vstack([x, between_neighbours(x, count, rng)])
     left_out_by = rng.permutation(len(x)) % _MEMBERS

@@ -18,7 +18,7 @@ _SEARCH_FREEDOM = 1.5
 
 class Evidence(NamedTuple):
     next_alpha: float
-    surprise: float  # minus the log of the evidence for the present decay
+    negative_log_evidence: float  # minus the log of the evidence for the present decay
     expected_error: float  # the MSE to expect on new rows, by generalised cross-validation
 
 
@@ -30,12 +30,12 @@ def weigh_evidence(problem: LeastSquares, genome: Floats, squares: float) -> Evi
     noise = squares / max(count - freedom, 0.1 * count) + _NOISE_FLOOR
     size = np.square(weights).sum() + 1e-30
     error = squares + alpha * size + count * _NOISE_FLOOR
-    surprise = (count * np.log(error) - len(weights) * np.log(alpha)) / 2 - np.log(root.diagonal()).sum()
+    negative_log_evidence = (count * np.log(error) - len(weights) * np.log(alpha)) / 2 - np.log(root.diagonal()).sum()
     expected = squares / count / max(1 - _SEARCH_FREEDOM * freedom / count, 0.05) ** 2
-    return Evidence(float(np.clip(noise * freedom / size, *_LIMITS)), float(surprise), float(expected))
+    return Evidence(float(np.clip(noise * freedom / size, *_LIMITS)), float(negative_log_evidence), float(expected))
 
 
 def follow_evidence(problem: LeastSquares, best: Population) -> None:
     """Set the decay from the best individual, and measure that again."""
-    problem.decay[problem.free] = weigh_evidence(problem, best.genomes[0], best.vitals["squares"][0]).next_alpha
+    problem.decay[problem.free] = weigh_evidence(problem, best.genomes[0], best.fitness["squares"][0]).next_alpha
     problem.improve(best, Plan())

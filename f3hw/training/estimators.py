@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from f3hw.arrays import Floats
 from f3hw.data.dataset import Dataset
 from f3hw.errors import require
-from f3hw.models.model import Record
+from f3hw.models.model import TrainingLog
 from f3hw.options import Training
 from f3hw.training.fitting import fit_model
 
@@ -31,7 +31,7 @@ class _Estimator(BaseEstimator):
         require(largest <= 1e150, "the largest value", "at most 1e150", largest)
         data = Dataset.of(x, y, list(getattr(self, "feature_names_in_", ())), classes)
         self.model_, self.history_ = fit_model(data, Training(**settings, seed=int(seed), jobs=jobs))
-        record = cast(Record, self.model_.training)
+        record = cast(TrainingLog, self.model_.training)
         self.alpha_, self.stopped_ = record.alpha, record.stopped
         if self.stopped_ == "interrupted":
             warnings.warn("training was interrupted; the best model so far is kept", stacklevel=3)
@@ -68,7 +68,7 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         x = self._inputs(X)
-        scores = self.model_.outputs_in_unit(x)
+        scores = self.model_.evaluate(x)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: ArrayLike) -> np.ndarray:

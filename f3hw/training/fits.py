@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from f3hw.models.networks.network import Network
-from f3hw.models.rules.base import RuleBase
+from f3hw.models.reference import Reference
 from f3hw.options import Training
 from f3hw.training.problem import LeastSquares
 from f3hw.training.search import Milestone, Stop
@@ -15,7 +14,7 @@ _DEFAULT_MICROSECONDS = 1.5e6
 class Fit:
     """Errors are MSE with each output's range as 1."""
 
-    function: Network | RuleBase
+    function: Reference
     alpha: float
     stopped: str
     history: tuple[Milestone, ...]

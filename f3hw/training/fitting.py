@@ -8,7 +8,7 @@ import numpy as np
 from f3hw import progress
 from f3hw.data.dataset import Dataset
 from f3hw.errors import require
-from f3hw.models.model import Fold, Model, Record
+from f3hw.models.model import Fold, Model, TrainingLog
 from f3hw.options import Training
 from f3hw.training.network_fitting import fit_network
 from f3hw.training.rule_fitting import fit_rules
@@ -32,7 +32,7 @@ def fit_model(data: Dataset, options: Training) -> tuple[Model, tuple[Milestone,
     history = tuple(step._replace(error=step.error * scale) for step in fit.history)
     curve = tuple((step.evaluations, step.error) for step in history[:: len(history) // 200 + 1] + history[-1:])
     name = options.algorithm if isinstance(options.algorithm, str) else "custom"
-    record = Record(data.source, len(data), name, options.seed, fit.alpha, fit.stopped, curve, notes=data.notes)
+    record = TrainingLog(data.source, len(data), name, options.seed, fit.alpha, fit.stopped, curve, notes=data.notes)
     return Model(signature, fit.function, record), history
 
 
@@ -60,9 +60,9 @@ def train_model(data: Dataset, options: Training) -> Model:
         try:
             folds = [] if model.interrupted else _cross_validate(data, folds, options)
         except KeyboardInterrupt:
-            model, folds = model.with_record(stopped="interrupted"), []
-    model = model.with_record(folds=tuple(folds), rows=len(data))
-    return model.with_record(score=model.score(data))
+            model, folds = model.with_log(stopped="interrupted"), []
+    model = model.with_log(folds=tuple(folds), rows=len(data))
+    return model.with_log(score=model.score(data))
 
 
 def _cross_validate(data: Dataset, folds: list[Fold], options: Training) -> list[Fold]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from f3hw.arrays import Floats
 from f3hw.models.trainable import repair
-from f3hw.numerics.jit import part
+from f3hw.numerics.jit import jitable
 from f3hw.numerics.linalg import back_substitute, factor
 from f3hw.numerics.simd import LANES, load, store
 from f3hw.training.objective import Objective, copy, error_at, exhausted, linearize
@@ -38,7 +38,7 @@ class Descent(NamedTuple):
     promise: float = 0.0
 
 
-@part
+@jitable
 def _try_step(objective: Objective, parameters: Floats, step: Floats, length: float) -> float:
     """E at parameters + length × step, which is left in the first scratch vector."""
     trial = objective.vectors[0]
@@ -49,7 +49,7 @@ def _try_step(objective: Objective, parameters: Floats, step: Floats, length: fl
     return error_at(objective, trial)
 
 
-@part
+@jitable
 def _dot(a: Floats, b: Floats, size: int) -> float:
     result = 0.0
     for i in range(size):
@@ -57,7 +57,7 @@ def _dot(a: Floats, b: Floats, size: int) -> float:
     return result
 
 
-@part
+@jitable
 def _damped_step(objective: Objective, damping: float, step: Floats) -> float:
     """Solve (JᵀJ + λI)Δ = Jᵀe, and return the fall of E that the linear model predicts."""
     normal, matrix, size = objective.normal, objective.matrix, len(objective.free)
@@ -74,7 +74,7 @@ def _damped_step(objective: Objective, damping: float, step: Floats) -> float:
     return predicted
 
 
-@part
+@jitable
 def _levenberg_marquardt(
     objective: Objective, parameters: Floats, descent: Descent, damping: float, rival: float
 ) -> tuple[float, float]:
@@ -110,7 +110,7 @@ def _levenberg_marquardt(
     return error, damping
 
 
-@part
+@jitable
 def _downhill(objective: Objective, parameters: Floats, out: Floats) -> None:
     """Half the negative gradient, Jᵀe."""
     linearize(objective, parameters, False, False)
@@ -118,7 +118,7 @@ def _downhill(objective: Objective, parameters: Floats, out: Floats) -> None:
         out[i] = objective.normal[i, len(objective.free)]
 
 
-@part
+@jitable
 def _gradient_descent(objective: Objective, parameters: Floats, descent: Descent, rate: float) -> tuple[float, float]:
     """GD keeps its rate, and ends at a step that fails. GDX adapts its rate, and has momentum."""
     velocity, downhill, size = objective.vectors[1], objective.vectors[2], len(objective.free)
@@ -145,7 +145,7 @@ def _gradient_descent(objective: Objective, parameters: Floats, descent: Descent
     return error, rate
 
 
-@part
+@jitable
 def _line_search(
     objective: Objective, parameters: Floats, direction: Floats, error: float, fall: float, length: float
 ) -> tuple[float, float]:
@@ -167,7 +167,7 @@ def _line_search(
     return error, 0.0
 
 
-@part
+@jitable
 def _update_inverse(objective: Objective, step: Floats, change: Floats, first: bool) -> None:
     """The BFGS update of the inverse curvature in `matrix`, by a step and the gradient's change over it."""
     inverse, image, size = objective.matrix, objective.vectors[5], len(objective.free)
@@ -186,7 +186,7 @@ def _update_inverse(objective: Objective, step: Floats, change: Floats, first: b
                 inverse[i, j] += step[i] * (weight * step[j] - image[j]) - image[i] * step[j]
 
 
-@part
+@jitable
 def _along_lines(objective: Objective, parameters: Floats, descent: Descent) -> float:
     """Polak-Ribière conjugate gradients or BFGS, which differ only in the next direction."""
     vectors, size = objective.vectors, len(objective.free)
@@ -220,13 +220,13 @@ def _along_lines(objective: Objective, parameters: Floats, descent: Descent) -> 
     return error
 
 
-@part
+@jitable
 def descend(
-    objective: Objective, parameters: Floats, descent: Descent, pace: float, rival: float
+    objective: Objective, parameters: Floats, descent: Descent, damping: float, rival: float
 ) -> tuple[float, float]:
-    """Return E and the pace to resume at: LM's damping or GDX's rate, where 0 starts afresh."""
+    """Return E and the damping to resume at: LM's damping or GDX's rate, where 0 starts afresh."""
     if descent.method == Method.LM.value:
-        return _levenberg_marquardt(objective, parameters, descent, pace, rival)
+        return _levenberg_marquardt(objective, parameters, descent, damping, rival)
     if descent.method == Method.GD.value or descent.method == Method.GDX.value:
-        return _gradient_descent(objective, parameters, descent, pace)
+        return _gradient_descent(objective, parameters, descent, damping)
     return _along_lines(objective, parameters, descent), 0.0

@@ -6,13 +6,13 @@ import numpy as np
 
 from f3hw.arrays import Floats
 from f3hw.models.trainable import redraw, repair
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 from f3hw.training.local import Descent, descend
 from f3hw.training.objective import Objective, Tally, copy, error_at, exhausted, linearize, penalty
 
 # What the kernel keeps about an individual, beside its parameters.
-VITALS = np.dtype(
-    [("error", "f8"), ("squares", "f8"), ("pace", "f8"), ("evaluations", "i8"), ("seed", "i8")], align=True
+FITNESS = np.dtype(
+    [("error", "f8"), ("squares", "f8"), ("damping", "f8"), ("evaluations", "i8"), ("seed", "i8")], align=True
 )
 
 
@@ -26,16 +26,16 @@ class Plan(NamedTuple):
     outer: Descent = Descent()  # run on the winner
 
 
-@part
+@jitable
 def _mutate(objective: Objective, parameters: Floats, genes: int, plan: Plan) -> float:
-    """Return the winner's pace, or -1 if nothing has changed."""
+    """Return the winner's damping, or -1 if nothing has changed."""
     size = len(parameters)
     order, clone, winner = objective.vectors[6], objective.vectors[7][:size], objective.vectors[8]
     for gene in range(genes):
         other = np.random.randint(gene + 1)
         order[gene] = order[other]
         order[other] = gene
-    error, pace, first = error_at(objective, parameters), -1.0, 0
+    error, damping, first = error_at(objective, parameters), -1.0, 0
     for _ in range(plan.visits or genes):
         if first >= genes:
             break
@@ -48,19 +48,21 @@ def _mutate(objective: Objective, parameters: Floats, genes: int, plan: Plan) ->
             copy(parameters, clone, size)
             for visited in range(first, last if index else first):
                 redraw(objective.model, objective.rows, clone, int(order[visited]))
-            clone_error, clone_pace = descend(objective, clone, plan.inner, 0.0, error)
+            clone_error, clone_damping = descend(objective, clone, plan.inner, 0.0, error)
             if clone_error < error:
-                error, pace = clone_error, clone_pace
+                error, damping = clone_error, clone_damping
                 copy(clone, winner, size)
         copy(winner, parameters, size)
         first = last
-    return pace
+    return damping
 
 
-@part
-def _improve(objective: Objective, genomes: Floats, vitals: np.ndarray, genes: int, plan: Plan, allowance: int) -> None:
+@jitable
+def _improve(
+    objective: Objective, genomes: Floats, fitness: np.ndarray, genes: int, plan: Plan, allowance: int
+) -> None:
     for index in range(len(genomes)):
-        parameters, own = genomes[index], vitals[index]
+        parameters, own = genomes[index], fitness[index]
         np.random.seed(own.seed)
         objective.tally[Tally.EVALUATIONS.value] = 0
         objective.tally[Tally.ALLOWANCE.value] = allowance
@@ -69,26 +71,26 @@ def _improve(objective: Objective, genomes: Floats, vitals: np.ndarray, genes: i
                 redraw(objective.model, objective.rows, parameters, gene)
         repair(objective.model, parameters, parameters)
         if plan.clones:
-            pace = _mutate(objective, parameters, genes, plan)
-            if pace >= 0:
-                own.pace = pace if plan.inner.method == plan.outer.method else 0.0
-        own.error, own.pace = descend(objective, parameters, plan.outer, own.pace, np.inf)
+            damping = _mutate(objective, parameters, genes, plan)
+            if damping >= 0:
+                own.damping = damping if plan.inner.method == plan.outer.method else 0.0
+        own.error, own.damping = descend(objective, parameters, plan.outer, own.damping, np.inf)
         own.squares = max(own.error - penalty(objective, parameters), 0.0) if own.error < np.inf else np.inf
         own.evaluations = objective.tally[Tally.EVALUATIONS.value]
 
 
-@part
+@jitable
 def _work(
     objective: Objective,
     genomes: Floats,
-    vitals: np.ndarray,
+    fitness: np.ndarray,
     genes: int,
     plan: Plan,
     allowance: int,
     with_curvature: bool,
 ) -> None:
     """Carry out a plan, and leave the last individual's JᵀJ behind if asked. One kernel compiles soonest."""
-    _improve(objective, genomes, vitals, genes, plan, allowance)
+    _improve(objective, genomes, fitness, genes, plan, allowance)
     if with_curvature:
         error_at(objective, genomes[-1])
         linearize(objective, genomes[-1], with_curvature, not with_curvature)

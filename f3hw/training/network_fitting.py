@@ -115,9 +115,9 @@ class _Fitter:
         return [Network.dense(inputs, hidden, outputs, self.neuron) for hidden in fitting]
 
     def _problem(
-        self, shape: Network, x: Floats, y: Floats, alpha: float, presence: Floats | None = None
+        self, shape: Network, x: Floats, y: Floats, alpha: float, row_weights: Floats | None = None
     ) -> NetworkProblem:
-        problem = NetworkProblem(shape, Rows.of(x, y, presence), learn_neuron=self.options.learn_neuron)
+        problem = NetworkProblem(shape, Rows.of(x, y, row_weights), learn_neuron=self.options.learn_neuron)
         problem.decay[problem.free] = alpha
         return problem
 
@@ -196,7 +196,7 @@ class _Fitter:
         weak = self._pilot(shape, 1e-3)
         if weak.evidence.expected_error < _NOISY or self._left(0.3) == 0:
             return weak
-        return min(weak, self._pilot(shape, 3.0), key=lambda pilot: pilot.evidence.surprise)
+        return min(weak, self._pilot(shape, 3.0), key=lambda pilot: pilot.evidence.negative_log_evidence)
 
     def _choose_size(self, shapes: list[Network]) -> _Pilot:
         """The smallest size that no larger one clearly beats."""
@@ -237,8 +237,8 @@ class _Fitter:
     def _student(self, shape: Network, alpha: float, expected_error: float) -> NetworkProblem | None:
         """The problem of learning from a committee, unless a deep search clearly beats its members."""
 
-        def member(presence: Floats) -> Network:
-            own = self._problem(shape, self.x, self.y, alpha, presence)
+        def member(row_weights: Floats) -> Network:
+            own = self._problem(shape, self.x, self.y, alpha, row_weights)
             return own.network(self._run(own, sprint(4, 1), Stop(1, seconds=self._left(0.8))).genome)
 
         with progress.task("Training a committee"):

@@ -7,7 +7,7 @@ import numpy as np
 
 from f3hw.arrays import Floats, Ints
 from f3hw.models.trainable import Rows, differentiate, forward
-from f3hw.numerics.jit import part
+from f3hw.numerics.jit import jitable
 from f3hw.numerics.linalg import TILE, add_gram, padded, workspace
 from f3hw.numerics.simd import LANES, aligned, splat, store
 
@@ -43,12 +43,12 @@ class Objective(NamedTuple):
         return cls(model, rows, free, decay, halt, aligned(8, dtype=np.int64), *jacobians, *matrices, vectors)
 
 
-@part
+@jitable
 def exhausted(objective: Objective) -> bool:
     return objective.halt[0] != 0 or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.ALLOWANCE.value]
 
 
-@part
+@jitable
 def penalty(objective: Objective, parameters: Floats) -> float:
     result = 0.0
     for index in range(len(objective.decay)):
@@ -56,7 +56,7 @@ def penalty(objective: Objective, parameters: Floats) -> float:
     return result
 
 
-@part
+@jitable
 def error_at(objective: Objective, parameters: Floats) -> float:
     """E, which is infinite for a clone that has diverged."""
     objective.tally[Tally.EVALUATIONS.value] += 1
@@ -66,7 +66,7 @@ def error_at(objective: Objective, parameters: Floats) -> float:
     return error if error < np.inf else np.inf
 
 
-@part
+@jitable
 def _accumulate(objective: Objective, parameters: Floats, jacobian: np.ndarray, first_column: int) -> None:
     rows, free = objective.rows, objective.free
     for block in range(len(rows.lengths)):
@@ -75,7 +75,7 @@ def _accumulate(objective: Objective, parameters: Floats, jacobian: np.ndarray, 
             add_gram(jacobian, len(free) + 1, rows.lengths[block], first_column, objective.normal)
 
 
-@part
+@jitable
 def linearize(objective: Objective, parameters: Floats, with_curvature: bool, narrow: bool) -> None:
     """Fill `normal`, decay included. The last call of `error_at` must have been at these parameters."""
     objective.tally[Tally.EVALUATIONS.value] += 1
@@ -94,7 +94,7 @@ def linearize(objective: Objective, parameters: Floats, with_curvature: bool, na
         normal[i, size] -= decay * parameters[objective.free[i]]
 
 
-@part
+@jitable
 def copy(source: Floats, destination: Floats, count: int) -> None:
     for index in range(count):
         destination[index] = source[index]

@@ -3,10 +3,10 @@
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 
 
-@part
+@jitable
 def _sweep(weights: Floats, x: Floats, targets: Floats, order: Ints) -> None:
     for row in order:
         for output in range(len(weights)):

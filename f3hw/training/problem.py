@@ -10,7 +10,7 @@ import numpy as np
 from f3hw.arrays import Floats, Ints
 from f3hw.models.trainable import Rows
 from f3hw.training.local import Descent
-from f3hw.training.mutation import VITALS, Plan, work
+from f3hw.training.mutation import FITNESS, Plan, work
 from f3hw.training.objective import Objective
 
 UNLIMITED = 2**62
@@ -19,27 +19,27 @@ UNLIMITED = 2**62
 @dataclass
 class Population:
     genomes: Floats
-    vitals: np.ndarray
+    fitness: np.ndarray
 
     @classmethod
     def of(cls, genomes: Floats) -> "Population":
         """Individuals that have not been measured yet."""
-        vitals = np.zeros(len(genomes), dtype=VITALS)
-        vitals["error"] = vitals["squares"] = np.inf
-        return cls(np.array(genomes, dtype=float, order="C"), vitals)
+        fitness = np.zeros(len(genomes), dtype=FITNESS)
+        fitness["error"] = fitness["squares"] = np.inf
+        return cls(np.array(genomes, dtype=float, order="C"), fitness)
 
     def __len__(self) -> int:
         return len(self.genomes)
 
     def __getitem__(self, which: Any) -> "Population":
-        return Population(self.genomes[which], self.vitals[which])
+        return Population(self.genomes[which], self.fitness[which])
 
     def __add__(self, other: "Population") -> "Population":
-        return Population(np.vstack([self.genomes, other.genomes]), np.hstack([self.vitals, other.vitals]))
+        return Population(np.vstack([self.genomes, other.genomes]), np.hstack([self.fitness, other.fitness]))
 
     def best(self, count: int | None = None) -> "Population":
         """A copy of the `count` best, in order."""
-        return self[np.argsort(self.vitals["error"], kind="stable")[:count]]
+        return self[np.argsort(self.fitness["error"], kind="stable")[:count]]
 
 
 class Problem(Protocol):
@@ -68,7 +68,7 @@ class LeastSquares:
         mutable_genes: int | None = None,
     ) -> None:
         self.rows, self.genes, self.bounds, self.free = rows, genes, bounds, free
-        self.residuals = int(np.count_nonzero(rows.presence)) * rows.targets.shape[1]
+        self.residuals = int(np.count_nonzero(rows.row_weights)) * rows.targets.shape[1]
         self.decay = np.zeros(bounds.shape[1])
         self.halt = np.zeros(1, dtype=np.int64)
         self._make_model, self._mutable_genes = make_model, mutable_genes or len(genes)
@@ -84,8 +84,8 @@ class LeastSquares:
         self.improve(Population.of(self.bounds[:0]), Plan())
 
     def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
-        genomes, vitals = population.genomes, population.vitals
-        work(self._objective(), genomes, vitals, self._mutable_genes, plan, allowance, False)
+        genomes, fitness = population.genomes, population.fitness
+        work(self._objective(), genomes, fitness, self._mutable_genes, plan, allowance, False)
 
     def descend(
         self,
@@ -97,16 +97,16 @@ class LeastSquares:
     ) -> tuple[Floats, float]:
         """LM on the `free` parameters, a subset of the problem's. Returns them all, and E."""
         one, plan = Population.of(parameters[None]), Plan(outer=Descent(0, iterations, tolerance))
-        one.vitals["pace"] = damping
+        one.fitness["damping"] = damping
         objective = self._objective()._replace(free=self.free if free is None else free)
-        work(objective, one.genomes, one.vitals, 0, plan, UNLIMITED, False)
-        return one.genomes[0], float(one.vitals["error"][0])
+        work(objective, one.genomes, one.fitness, 0, plan, UNLIMITED, False)
+        return one.genomes[0], float(one.fitness["error"][0])
 
     def normal_equations(self, parameters: Floats, free: Ints | None = None) -> tuple[Floats, Floats]:
         """JᵀJ and Jᵀe over the free parameters, decay included."""
         one = Population.of(parameters[None])
         objective = self._objective()._replace(free=self.free if free is None else free)
-        work(objective, one.genomes, one.vitals, 0, Plan(), UNLIMITED, True)
+        work(objective, one.genomes, one.fitness, 0, Plan(), UNLIMITED, True)
         size = len(objective.free)
         upper = np.triu(objective.normal[:size, :size])
         return upper + np.triu(upper, 1).T, objective.normal[:size, size].copy()

@@ -59,7 +59,7 @@ class Racing:
             for _ in range(2):
                 yield
                 brood = search.apply(parents[np.tile(np.arange(self.lineages), self.offspring)], plan)
-                winners = brood.vitals["error"].reshape(self.offspring, -1).argmin(axis=0)
+                winners = brood.fitness["error"].reshape(self.offspring, -1).argmin(axis=0)
                 parents = brood[winners * self.lineages + np.arange(self.lineages)].best()
             # The last lineage gives way, to the leader or to a newcomer.
             if self.lineages > 1:

@@ -74,8 +74,8 @@ class Search:
 
     def apply(self, population: Population, plan: Plan) -> Population:
         """Carry out a plan on every individual, in place, on all threads."""
-        population.vitals["seed"] = self.rng.integers(2**32, size=len(population))
-        population.vitals["error"], population.vitals["evaluations"] = inf, 0
+        population.fitness["seed"] = self.rng.integers(2**32, size=len(population))
+        population.fitness["error"], population.fitness["evaluations"] = inf, 0
         left = UNLIMITED if self.stop.evaluations is None else self.stop.evaluations - self._evaluations
         try:
             self._spread(population, plan, max(left // len(population), 1))
@@ -117,11 +117,11 @@ class Search:
         self._seconds_each[plan] = (perf_counter() - began) * workers / len(population)
 
     def _record(self, population: Population) -> None:
-        self._evaluations += int(population.vitals["evaluations"].sum())
+        self._evaluations += int(population.fitness["evaluations"].sum())
         leader = population.best(1)
-        if leader.vitals["error"][0] < self.best.vitals["error"].min(initial=inf):
+        if leader.fitness["error"][0] < self.best.fitness["error"].min(initial=inf):
             self.best = leader
-        error = float(self.best.vitals["squares"].min(initial=inf)) / self.problem.residuals
+        error = float(self.best.fitness["squares"].min(initial=inf)) / self.problem.residuals
         milestone = Milestone(perf_counter() - self._began, self._evaluations, error)
         if len(self._history) > 1 and self._history[-2].error == error:
             self._history.pop()

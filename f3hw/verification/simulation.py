@@ -11,7 +11,7 @@ from f3hw.arrays import Ints
 from f3hw.backends import packing
 from f3hw.backends.core import Core
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.stimulus import clocked_vectors, stream_vectors, with_reset_and_enable
 from f3hw.errors import VerificationError
@@ -105,7 +105,7 @@ class Vectors:
         return f"for {given} the Verilog gives {_describe(core.outputs, seen)}, and the model {wanted}"
 
 
-def _describe(fields: Sequence[Field], codes: Sequence[int] | Ints) -> str:
+def _describe(fields: Sequence[FixedFormat], codes: Sequence[int] | Ints) -> str:
     pairs = zip(fields, codes, strict=True)
     return ", ".join(f"{field.name} = {field.decode(code):.6g} (code {code})" for field, code in pairs)
 

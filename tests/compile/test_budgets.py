@@ -46,7 +46,7 @@ def test_the_core_is_small_and_the_cost_model_knows_its_size(built):
 
 def test_the_model_is_a_network_of_flipflops_that_quantizes_again(built):
     model = f3hw.load(built.folder / "model.json")
-    assert all(unit.neuron.q is not None for unit in model.network.units if unit.neuron)
+    assert all(unit.neuron.q is not None for unit in model.function.units if unit.neuron)
     assert fresh_rmse(model, saddle, 2) < 0.012
     again = f3hw.quantize(model, rows(saddle, 2), max_rmse=0.012, effort=0.1, dsp=False, bram=False)
     assert again.score.rmse[0] <= 0.012 and cells(again) < 1.4 * cells(built.fixed)
@@ -57,7 +57,7 @@ def test_hidden_and_neuron_bind_the_search(tmp_path):
     done = f3hw.build(rows(saddle, 2), tmp_path, max_rmse=0.03, hidden=5, neuron="d-algebraic", **QUICK)
     assert done.model.describe() == "2-5-1 d-algebraic" and done.fixed.score.rmse[0] <= 0.03
     done = f3hw.build(rows(saddle, 2), tmp_path, max_rmse=0.03, neuron="jk-dombi", **QUICK)
-    assert {unit.neuron.name for unit in done.model.network.units if unit.neuron} == {"jk-dombi"}
+    assert {unit.neuron.name for unit in done.model.function.units if unit.neuron} == {"jk-dombi"}
 
 
 def test_the_same_seed_gives_the_same_circuit(tmp_path):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import f3hw
 from f3hw.circuit.arithmetic import quotient
 from f3hw.circuit.builder import Builder
-from f3hw.circuit.formats import Field, decode
+from f3hw.circuit.formats import FixedFormat, decode
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.stimulus import every_code, random_codes
@@ -26,7 +26,7 @@ def test_a_quotient_is_exact_or_saturates():
 
 @given(st.lists(st.integers(-60, 160), min_size=4, max_size=4), st.booleans())
 def test_a_trapezoid_is_within_a_step_on_every_code(corners, signed):
-    field, shape = Field("x", 7, signed, 0.37, 3.05), f3hw.fuzzy_set("trapezoid", *np.sort(corners) / 3)
+    field, shape = FixedFormat("x", 7, signed, 0.37, 3.05), f3hw.fuzzy_set("trapezoid", *np.sort(corners) / 3)
     builder, codes = Builder([field.codes]), every_code([field.codes])
     degrees = run(builder.finish([WireGates(builder, [field], 10).member(0, shape)]), codes)
     assert np.abs(degrees - 1023 * shape(field.decode(codes))).max() <= 1
@@ -49,9 +49,9 @@ def test_any_norm_has_gates_at_twelve_bits(norm):
 def test_a_circuit_follows_any_rule_base(system):
     model, fixed = system[0], f3hw.quantize(system[0], bits=12)
     x = decode(fixed.inputs, random_codes(fixed.circuit.inputs, 500, RNG))
-    x = x[coverage(model.rules, x) > 0.02]
+    x = x[coverage(model.function, x) > 0.02]
     errors = np.abs(fixed.predict(x) - model.predict(x)) / model.signature.outputs[0].span
-    assert np.quantile(np.append(errors, 0), 0.9 if "maxima" in model.rules.defuzzifier else 0.99) < 0.01
+    assert np.quantile(np.append(errors, 0), 0.9 if "maxima" in model.function.defuzzifier else 0.99) < 0.01
 
 
 @pytest.mark.parametrize("options", [{"rules": 3, "generations": 3}, {"sets": 4}, {"rbf": 8}])

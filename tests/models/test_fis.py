@@ -4,8 +4,8 @@ from hypothesis import given
 
 import f3hw
 from f3hw.errors import InputError
+from f3hw.models.grid import grid_points
 from f3hw.models.rules.inference import coverage
-from f3hw.models.rules.written import grid_points
 from tests.random_rules import MAMDANI, systems
 
 PUBLISHED = [
@@ -83,7 +83,7 @@ def test_a_published_system_builds_without_data(published, name, cli):
     model, fixed = f3hw.load("out/model.json"), f3hw.load("out/fixed.json")
     x = grid_points(model.signature)
     exact = model.predict(x)
-    errors = (np.abs(fixed.predict(x) - exact) / np.ptp(exact, axis=0))[coverage(model.rules, x) > 0.01]
+    errors = (np.abs(fixed.predict(x) - exact) / np.ptp(exact, axis=0))[coverage(model.function, x) > 0.01]
     assert facts["verification"]["rtl"]["bench_tests"] == 6 and "grid" in facts["score"]["basis"]
     assert errors.max() < 0.01
 

@@ -19,7 +19,7 @@ def test_inference_equals_the_oracle(system):
 
 @given(systems())
 def test_sentences_read_back_as_the_same_rules(system):
-    base = system[0].rules
+    base = system[0].function
     assert tuple(parse_rule(text, base.inputs, base.outputs) for text in f3hw.show_rules(system[0])) == base.rules
 
 

@@ -24,7 +24,7 @@ def problem():
 
 def population(problem, size=20):
     individuals = Population.of(np.random.default_rng(0).normal(size=(size, len(problem.free))))
-    individuals.vitals["seed"] = range(size)
+    individuals.fitness["seed"] = range(size)
     problem.improve(individuals, Plan())
     return individuals
 
@@ -32,11 +32,11 @@ def population(problem, size=20):
 @pytest.mark.parametrize("inner", [Descent(), *(Descent(method.value, 3) for method in Method)])
 def test_mutation_never_raises_the_error(problem, inner):
     individuals = population(problem)
-    errors = [individuals.vitals["error"].copy()]
+    errors = [individuals.fitness["error"].copy()]
     for _ in range(4):
-        individuals.vitals["seed"] += 100
+        individuals.fitness["seed"] += 100
         problem.improve(individuals, Plan(clones=3, inner=inner))
-        errors.append(individuals.vitals["error"].copy())
+        errors.append(individuals.fitness["error"].copy())
     assert (np.diff(errors, axis=0) <= 0).all() and (errors[-1] < errors[0]).all()
 
 
@@ -57,7 +57,7 @@ def test_a_diverged_clone_loses(problem, poison):
     individuals = population(problem, 4)
     individuals.genomes[0] = poison
     problem.improve(individuals, Plan(clones=3, inner=Descent(iterations=3), outer=Descent(iterations=5)))
-    assert not np.isnan(individuals.vitals["error"]).any() and np.isfinite(individuals.best(1).genomes).all()
+    assert not np.isnan(individuals.fitness["error"]).any() and np.isfinite(individuals.best(1).genomes).all()
 
 
 @pytest.mark.parametrize("name", ["auto", *PUBLISHED])

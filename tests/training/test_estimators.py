@@ -54,7 +54,7 @@ def test_three_rows_train_and_two_are_refused():
 
 def test_noise_gets_more_decay_and_a_smaller_network_than_structure():
     clean, noisy = (f3hw.F3NNRegressor(random_state=0).fit(X, y) for y in (Y, RNG.normal(size=80)))
-    assert noisy.alpha_ > 100 * clean.alpha_ and len(noisy.model_.network.units) < len(clean.model_.network.units)
+    assert noisy.alpha_ > 100 * clean.alpha_ and len(noisy.model_.function.units) < len(clean.model_.function.units)
     assert noisy.predict(X).std() < 0.4
 
 
@@ -67,7 +67,7 @@ def test_q_is_learned():
     x = np.linspace(-0.3, 1.3, 200)[:, None]
     y = f3hw.neuron("jk-algebraic", q=0.03)(x[:, 0])
     fitted = f3hw.F3NNRegressor(1, "jk-algebraic", learn_neuron=True, alpha=0, algorithm="bmam", random_state=0)
-    assert fitted.fit(x, y).model_.network.units[0].neuron.q == pytest.approx(0.03, abs=0.011)
+    assert fitted.fit(x, y).model_.function.units[0].neuron.q == pytest.approx(0.03, abs=0.011)
 
 
 def test_adaline_is_least_squares_and_the_perceptron_separates():

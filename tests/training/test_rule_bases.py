@@ -90,7 +90,7 @@ def test_the_harmonic_example_loses_its_dead_rules():
     t = np.linspace(0, 2 * np.pi, 500)
     x = np.column_stack([np.sin(t), np.sin(t + 1)])
     fitted = f3hw.RuleBaseRegressor(sets=9).fit(x, y := np.prod(x**2, axis=1))
-    assert 20 < len(fitted.model_.rules.rules) < 70 and fitted.score(x, y) > 0.995
+    assert 20 < len(fitted.model_.function.rules) < 70 and fitted.score(x, y) > 0.995
 
 
 def fan(*rules, peak=5.0):
@@ -113,22 +113,25 @@ def test_tuning_the_weights_finds_the_rule_that_can_go(cli):
     f3hw.save(fan("if T is cold then speed is full"), "fan.fis")
     np.savetxt("fan.csv", np.column_stack(list(rows_of(fan()).values())), delimiter=",", header="T,speed")
     assert "rule 4: if T is cold then speed is full" in cli("tune", "fan.fis", "fan.csv", "-o", "tuned.fis", "--drop")
-    assert len(f3hw.load("tuned.fis").rules.rules) == 3
+    assert len(f3hw.load("tuned.fis").function.rules) == 3
 
 
 def test_tuning_moves_a_peak_no_further_than_its_half_cut():
     for peak, expected in ((6.5, 6.5), (9.5, 7.5)):
         tuned = f3hw.tune(fan(), rows_of(fan(peak=peak)), vary="sets")
-        assert tuned.model.rules.inputs[0].set(1).parameters[1] == pytest.approx(expected, abs=0.02)
+        assert tuned.model.function.inputs[0].set(1).parameters[1] == pytest.approx(expected, abs=0.02)
 
 
 def test_tuning_takes_any_objective():
     tuned = f3hw.tune(fan(), objective=lambda model: abs(model.predict([[3]])[0, 0] - 0.9))
-    assert tuned.after < 0.01 < tuned.before and replace(tuned.model.rules, rules=fan().rules.rules) == fan().rules
+    assert (
+        tuned.after < 0.01 < tuned.before
+        and replace(tuned.model.function, rules=fan().function.rules) == fan().function
+    )
 
 
 def test_a_faint_rule_that_fires_alone_is_not_dropped():
-    base = fan().rules
+    base = fan().function
     faint = replace(fan(), function=replace(base, rules=(*base.rules[:2], replace(base.rules[2], weight=0.02))))
     tuned = f3hw.tune(faint, rows_of(faint), drop=True, generations=1)
     assert tuned.collapsed == () and tuned.after == 0

@@ -7,21 +7,21 @@ from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from f3hw.backends.core import Core, Interface, PlacedField, place, slot_width
+from f3hw.backends.core import Core, Interface, PortField, place, slot_width
 from f3hw.backends.gateware.datapath import Datapath, resized, shape_of
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.options import Hardware
 from f3hw.targets.devices import target_of
 from f3hw.targets.mapping import map_circuit
 
 
-def unpack(bus: Value, fields: Sequence[PlacedField]) -> list[Value]:
+def unpack(bus: Value, fields: Sequence[PortField]) -> list[Value]:
     slices = [(bus[field.lsb : field.lsb + field.width], field.signed) for field in fields]
     return [bits.as_signed() if signed else bits for bits, signed in slices]
 
 
-def pack(values: Sequence[Value], fields: Sequence[Field], interface: Interface) -> Value:
+def pack(values: Sequence[Value], fields: Sequence[FixedFormat], interface: Interface) -> Value:
     return Cat(resized(value, slot_width(field, interface)) for value, field in zip(values, fields, strict=True))
 
 

@@ -36,8 +36,8 @@ class Engine:
         sizes.append((len(folding.units), folding.signal.width))
         rams = sum(ram_blocks(depth.bit_length(), width, device.family) for depth, width in sizes)
         rest = replace(device, dsps=device.dsps - dsps, rams=max(device.rams - rams, 0))
-        self._finisher = map_circuit(folding.finisher(), rest)
-        flush = _FETCH + self._products.latency + _SUM + _FETCH + self._finisher.latency - 1
+        self._requantizer = map_circuit(folding.requantizer(), rest)
+        flush = _FETCH + self._products.latency + _SUM + _FETCH + self._requantizer.latency - 1
         self.clocks = sum(own.groups * own.steps + own.in_last_group + flush for own in folding.passes)
 
     def build(self, m: Module, start: Value, inputs: Sequence[Value], bank: Value) -> tuple[Value, Value, list[Memory]]:
@@ -70,7 +70,7 @@ class Engine:
 
         source = Signal(range(signals.depth), name="_source")
         m.d.comb += source.eq(shape.first_source + step)
-        lifted = Array(value.shift_left(lift) for value, lift in zip(inputs, folding.network.lifts, strict=True))
+        lifted = Array(value.shift_left(lift) for value, lift in zip(inputs, folding.network.input_shifts, strict=True))
         fetched, signal = delayed(m, source, 1, "fetched"), Signal(signals.shape, name="_signal", reset_less=True)
         m.d.sync += signal.eq(Mux(fetched < len(inputs), lifted[fetched], read(signals, source)))
         weights = [fetch(lane, address).as_signed() for lane in range(folding.lanes)]
@@ -84,9 +84,9 @@ class Engine:
             Cat(bias).as_signed(),
             shift,
         ]
-        (value,) = Datapath(m, self._finisher, operands).outputs(self._finisher.latency)
+        (value,) = Datapath(m, self._requantizer, operands).outputs(self._requantizer.latency)
         store = signals.write_port()
-        m.d.comb += strobe.eq(delayed(m, leaving, _FETCH + self._finisher.latency, "leaving", is_control=True))
+        m.d.comb += strobe.eq(delayed(m, leaving, _FETCH + self._requantizer.latency, "leaving", is_control=True))
         m.d.comb += [store.addr.eq(finished + len(inputs)), store.data.eq(value), store.en.eq(strobe)]
         m.d.sync += [finished.eq(Mux(start, 0, finished + strobe)), layer.eq(Mux(start, 0, layer + layer_ends))]
         return strobe, value, memories

@@ -7,7 +7,7 @@ import numpy as np
 
 from f3hw.arrays import Floats, Ints
 from f3hw.circuit.builder import Builder
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.intervals import Interval
 from f3hw.compile.fit_target import Brief
 from f3hw.compile.ports import binary_field
@@ -18,7 +18,10 @@ _MOST_INPUTS = 8
 
 
 def roms(
-    predict: Callable[[Floats], Floats], brief: Brief, inputs: Sequence[Field], outputs: Sequence[Field | str]
+    predict: Callable[[Floats], Floats],
+    brief: Brief,
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat | str],
 ) -> Iterator[Lowered]:
     """Tables that may keep the budget. An output is a field, or the name of one that is still to be chosen."""
     codes, widths = encode(inputs, brief.x), np.array([field.width for field in inputs])
@@ -40,8 +43,8 @@ def roms(
 def _rom(
     predict: Callable[[Ints], Floats],
     kept: Ints,
-    inputs: Sequence[Field],
-    outputs: Sequence[Field | str],
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat | str],
     brief: Brief,
     fineness: float,
 ) -> Lowered:
@@ -55,7 +58,7 @@ def _rom(
     for output, column, allowance in zip(outputs, values.T, brief.allowance, strict=False):
         exponent = floor(log2(fineness * np.sqrt(12 * allowance)))
         ends = Interval(floor(column.min() / 2.0**exponent + 0.5), floor(column.max() / 2.0**exponent + 0.5))
-        fields.append(output if isinstance(output, Field) else binary_field(output, ends, exponent))
+        fields.append(output if isinstance(output, FixedFormat) else binary_field(output, ends, exponent))
     entries = encode(fields, values)
     wires = [address.lookup(column) for column in entries.T]
     known = dict(zip((wire.index for wire in builder.inputs), encode(inputs, brief.x).T.copy(), strict=True))

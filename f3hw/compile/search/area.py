@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw import progress
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.compile.exact.rom import roms
 from f3hw.compile.fit_target import Brief
 from f3hw.compile.search import networks
@@ -18,6 +18,7 @@ from f3hw.compile.search.structure import Individual, Workshop
 from f3hw.compile.search.word_lengths import Design, Trimmer
 from f3hw.fuzzy.neurons import Neuron
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
 from f3hw.targets.devices import Device
 from f3hw.targets.mapping import map_circuit
 
@@ -31,8 +32,8 @@ _STRUCTURE_SHARE = 0.7  # of the effort
 class Freedom:
     """What the search may change, and for how many seconds of a typical core."""
 
-    inputs: tuple[Field, ...]
-    outputs: tuple[Field | str, ...]  # a name, where the field is still to be chosen
+    inputs: tuple[FixedFormat, ...]
+    outputs: tuple[FixedFormat | str, ...]  # a name, where the field is still to be chosen
     device: Device
     effort: float
     seed: int = 0
@@ -59,7 +60,7 @@ class Seeker:
         ports, units = [], []
         for at, (mean, scale) in enumerate(zip(self._mean, self._scale, strict=True)):
             output = freedom.outputs[0 if signature.classes else at]
-            field = output if isinstance(output, Field) else None
+            field = output if isinstance(output, FixedFormat) else None
             ports.append(Port(str(output), ((field.zero if field else 0) - mean) / scale, field))
             units.append((field.scale if field else 1) / scale)
         x, self._y = 2 * signature.unit_inputs(decode(freedom.inputs, codes)) - 1, (brief.y - self._mean) / self._scale
@@ -74,13 +75,13 @@ class Seeker:
     def _workshop(self, share: float, rows: int | None = None) -> Workshop:
         # Rows that were given more weight come first.
         chosen = np.argsort(self._rng.random(len(self._y)) / self._presence**4)[:rows]
-        x, y, presence = self._setting.x[chosen], self._y[chosen], self._presence[chosen]
-        return Workshop(x, y, presence, self._setting.steps, share * self._allowance, self.freedom.products)
+        x, y, row_weights = self._setting.x[chosen], self._y[chosen], self._presence[chosen]
+        return Workshop(x, y, row_weights, self._setting.steps, share * self._allowance, self.freedom.products)
 
     def _candidates(self, share: float, effort: float) -> list[Graph]:
         """Rounded graphs that aim at this share of the allowance."""
         ones, (offset, gain) = np.ones(len(self.freedom.inputs)), self._to_model
-        network = self.model.network.rescaled((ones / 2, ones / 2), (-offset / gain, 1 / gain))
+        network = self.model.function_as(Network).rescaled((ones / 2, ones / 2), (-offset / gain, 1 / gain))
         own, whole = networks.graph_of(network), self._workshop(share)
         if self.model.signature.classes:
             own = own.changed(

@@ -10,9 +10,10 @@ from f3hw.compile.search.strategy import FOLD_SHARE, as_fixed, freedom_for
 from f3hw.compile.uniform.quantizer import scored
 from f3hw.compile.uniform.strategy import at_shortest_word_length
 from f3hw.data.dataset import Dataset
+from f3hw.models.grid import grid_points
 from f3hw.models.model import Model
+from f3hw.models.rules.base import RuleBase
 from f3hw.models.rules.inference import coverage
-from f3hw.models.rules.written import grid_points
 from f3hw.options import Hardware, Precision, Training
 from f3hw.targets.mapping import map_circuit
 from f3hw.training.fitting import fit_model
@@ -37,7 +38,7 @@ def meet_budget_with_rules(model: Model, data: Dataset, precision: Precision, ha
     own = at_shortest_word_length(model, data, precision, budget, brief, freedom.inputs)
     candidates = [own]
     # An imitation would not give the default where no rule fires.
-    if coverage(model.rules, grid_points(model.signature)).all():
+    if coverage(model.function_as(RuleBase), grid_points(model.signature)).all():
         candidates.append(scored(imitation(model, seen), model, data, imitation))
     if not (kept := [fixed for fixed in candidates if budget.kept_by(fixed, data)]):
         raise explain_failure(budget, own, model, data)

@@ -9,7 +9,7 @@ import numpy as np
 from f3hw.arrays import Floats, Ints
 from f3hw.circuit.arithmetic import argmax, dyadic_digits, signed_sum, total
 from f3hw.circuit.builder import Builder, Wire
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.multipartite import split_table
 from f3hw.compile.ports import binary_field
@@ -27,7 +27,7 @@ class Port(NamedTuple):
 
     name: str
     zero: float
-    field: Field | None
+    field: FixedFormat | None
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Setting:
 
     x: Floats
     codes: Ints
-    inputs: Sequence[Field]
+    inputs: Sequence[FixedFormat]
     outputs: Sequence[Port]
     steps: Steps
     picks_class: bool
@@ -54,7 +54,7 @@ class _Term(NamedTuple):
 
 class Lowered(NamedTuple):
     circuit: Circuit
-    outputs: tuple[Field, ...]
+    outputs: tuple[FixedFormat, ...]
     results: Ints  # the output codes on the setting's rows
 
 
@@ -196,7 +196,7 @@ class Lowering:
         return total(self._builder, aligned, round(lacking / 2.0**finest)), finest
 
     @staticmethod
-    def _in_field(wire: Wire, exponent: int, port: Port) -> tuple[Wire, Field]:
+    def _in_field(wire: Wire, exponent: int, port: Port) -> tuple[Wire, FixedFormat]:
         if port.field:
             return (wire << exponent).clamp(*port.field.codes), port.field
         field = binary_field(port.name, wire.interval, exponent)

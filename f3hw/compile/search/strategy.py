@@ -7,7 +7,7 @@ import numpy as np
 
 from f3hw import limits
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.operations import Op
 from f3hw.compile import ports
 from f3hw.compile.budget import Budget, input_errors
@@ -25,7 +25,7 @@ FOLD_SHARE = 0.12  # of the effort. A fold's circuit only measures the error, an
 _FEWEST_INPUT_BITS = 8
 
 
-def input_ports(model: Model, data: Dataset, precision: Precision, budget: Budget) -> tuple[Field, ...]:
+def input_ports(model: Model, data: Dataset, precision: Precision, budget: Budget) -> tuple[FixedFormat, ...]:
     """Unless the user chose, the narrowest common width that takes next to nothing of the budget."""
     rows, limit = data.sample(2000), np.array(budget.rmse or (budget.max_error or 0.2) / 3)
     for bits in range(_FEWEST_INPUT_BITS, limits.WORD_BITS[1] + 1):

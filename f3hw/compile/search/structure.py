@@ -31,9 +31,11 @@ class Individual:
 class Workshop:
     """Trains and judges graphs on some rows. Its `work` is a model of the seconds spent, so that runs repeat."""
 
-    def __init__(self, x: Floats, y: Floats, presence: Floats, steps: Steps, allowance: float, products: bool) -> None:
+    def __init__(
+        self, x: Floats, y: Floats, row_weights: Floats, steps: Steps, allowance: float, products: bool
+    ) -> None:
         self.x, self.y, self.steps, self.allowance, self.work = x, y, steps, allowance, 0.0
-        self._rows, self._products = Rows.of(x, y, presence), products
+        self._rows, self._products = Rows.of(x, y, row_weights), products
 
     def _bar(self, error: float) -> float:
         return max(self.allowance, error / _MODEL_SHARE)

@@ -10,7 +10,7 @@ import numpy as np
 from f3hw.arrays import Floats
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.logic import TABLE_GATE_BITS, has_own_logic, logic_for
 from f3hw.circuit.neurons import apply_neuron
@@ -68,7 +68,7 @@ def _of_gates(inputs: Sequence[str], outputs: str, norm: Norm, bits: int, equati
 
 def _measured(part: _Part, name: str, about: str, bits: int, states: int) -> FixedModel:
     top, ports = 2**bits - 1, (part.inputs, part.outputs)
-    inputs, outputs = (tuple(Field(port, bits, False, 1 / top, 0.0) for port in side) for side in ports)
+    inputs, outputs = (tuple(FixedFormat(port, bits, False, 1 / top, 0.0) for port in side) for side in ports)
     builder = Builder([inputs[0].codes] * (len(inputs) + states))
     circuit = builder.finish([wire.clamp(0, top) for wire in part.on_wires(*builder.inputs)], states)
     codes, coverage = stream_vectors(circuit.inputs, None, _SAMPLES)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.layers import IntegerLayer, IntegerNetwork, IntegerUnit, most_shift
@@ -23,7 +23,7 @@ _CALIBRATION_ROWS = 2000
 _TRUST = 10.0  # damps the corrections, more so the coarser the grid
 
 
-class Coding(NamedTuple):
+class Quantizer(NamedTuple):
     """A float network's value is zero + step × code."""
 
     zero: float
@@ -31,64 +31,71 @@ class Coding(NamedTuple):
     codes: Interval
 
     @classmethod
-    def spanning(cls, low: float, high: float, bits: int) -> "Coding":
+    def spanning(cls, low: float, high: float, bits: int) -> "Quantizer":
         return cls(low, max(high - low, 1e-9) / (2**bits - 1), Interval.of_width(bits))
 
 
-class Codings(NamedTuple):
+class Quantizers(NamedTuple):
     """How each signal of a network is coded, and each unit's sum."""
 
-    signals: list[Coding]
-    sums: list[Coding]
-    lifts: tuple[int, ...]
+    signals: list[Quantizer]
+    sums: list[Quantizer]
+    input_shifts: tuple[int, ...]
 
 
-def choose_codings(
-    model: Model, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int, lifts: tuple[int, ...] = ()
-) -> Codings:
-    network, signature = model.network, model.signature
+def choose_quantizers(
+    model: Model,
+    x: Floats,
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat],
+    bits: int,
+    input_shifts: tuple[int, ...] = (),
+) -> Quantizers:
+    network, signature = model.function_as(Network), model.signature
     pairs = list(zip(inputs, signature.inputs, strict=True))
     used_bits = [min(max(variable.span / field.scale, 1), field.codes.size) for field, variable in pairs]
-    lifts = lifts or tuple(max(0, round(log2(2**bits / used))) for used in used_bits)
+    input_shifts = input_shifts or tuple(max(0, round(log2(2**bits / used))) for used in used_bits)
     signals = [
-        Coding((field.zero - v.low) / v.span, field.scale / v.span / 2**lift, field.codes)
-        for (field, v), lift in zip(pairs, lifts, strict=True)
+        Quantizer((field.zero - v.low) / v.span, field.scale / v.span / 2**lift, field.codes)
+        for (field, v), lift in zip(pairs, input_shifts, strict=True)
     ]
     sums, values = [], network.signals(x)[network.inputs :]
     for unit, own in zip(network.units[: -network.outputs], values, strict=False):
         if unit.neuron and unit.neuron.bounded:
-            before, after = (Coding.spanning(*span, bits) for span in spans(unit.neuron, bits))
+            before, after = (Quantizer.spanning(*span, bits) for span in spans(unit.neuron, bits))
         else:
             # The clamp of a sum to its codes is also what makes a ReLU.
             margin = 0.25 * np.ptp(own)
-            before = after = Coding.spanning(0.0 if unit.neuron else own.min() - margin, own.max() + margin, bits)
+            before = after = Quantizer.spanning(0.0 if unit.neuron else own.min() - margin, own.max() + margin, bits)
         sums.append(before)
         signals.append(after)
     if signature.classes:
         scores = values[-network.outputs :]
-        sums += [Coding.spanning(scores.max(axis=0).min() - 0.25, scores.max() + 0.25, bits)] * network.outputs
+        sums += [Quantizer.spanning(scores.max(axis=0).min() - 0.25, scores.max() + 0.25, bits)] * network.outputs
     else:
         ends = zip(outputs, signature.outputs, strict=True)
-        sums += [Coding((field.zero - v.low) / v.span, field.scale / v.span, field.codes) for field, v in ends]
-    return Codings(signals, sums, lifts)
+        sums += [Quantizer((field.zero - v.low) / v.span, field.scale / v.span, field.codes) for field, v in ends]
+    return Quantizers(signals, sums, input_shifts)
 
 
 class WeightGrid:
     """The values that a network's weights can take at a word length. Each unit has an exponent of its own."""
 
-    def __init__(self, network: Network, codings: Codings, bits: int) -> None:
-        self.network, self.codings, self.bits, self.top = network, codings, bits, 2 ** (bits - 1) - 1
+    def __init__(self, network: Network, quantizers: Quantizers, bits: int) -> None:
+        self.network, self.quantizers, self.bits, self.top = network, quantizers, bits, 2 ** (bits - 1) - 1
         self.starts, self.shifts = network.starts, [0] * len(network.units)
         self.steps = np.ones(self.starts[-1])
-        lifted = [own.codes.width + lift for own, lift in zip(codings.signals, codings.lifts, strict=False)]
+        lifted = [
+            own.codes.width + lift for own, lift in zip(quantizers.signals, quantizers.input_shifts, strict=False)
+        ]
         self.most_shift = most_shift(max(bits, *lifted))
 
     def places(self, unit: int) -> range:
         return range(self.starts[unit], self.starts[unit + 1] - 1)
 
     def fix_exponent(self, unit: int, parameters: Floats) -> None:
-        sources = [self.codings.signals[source].step for source in self.network.units[unit].sources]
-        per_code = np.array(sources) / self.codings.sums[unit].step
+        sources = [self.quantizers.signals[source].step for source in self.network.units[unit].sources]
+        per_code = np.array(sources) / self.quantizers.sums[unit].step
         largest = np.abs(parameters[self.places(unit)] * per_code).max(initial=1e-30)
         self.shifts[unit] = min(floor(log2((self.top + 0.49) / largest)), self.most_shift)
         self.steps[self.places(unit)] = 2.0 ** -self.shifts[unit] / per_code
@@ -104,13 +111,13 @@ class WeightGrid:
             units = tuple(self._integer_unit(unit, sources, parameters, truncate) for unit in members)
             neuron = self.network.units[members[0]].neuron
             layers.append(IntegerLayer(tuple(sources), units, neuron if neuron and neuron.bounded else None))
-        return IntegerNetwork(self.bits, self.codings.lifts, tuple(layers), picks_class)
+        return IntegerNetwork(self.bits, self.quantizers.input_shifts, tuple(layers), picks_class)
 
     def _integer_unit(self, unit: int, sources: list[int], parameters: Floats, truncate: bool) -> IntegerUnit:
-        own, shift, total = self.network.units[unit].sources, self.shifts[unit], self.codings.sums[unit]
+        own, shift, total = self.network.units[unit].sources, self.shifts[unit], self.quantizers.sums[unit]
         weights = parameters[self.places(unit)]
         codes = dict(zip(own, np.rint(weights / self.steps[self.places(unit)]).astype(int).tolist(), strict=True))
-        bias = parameters[self.starts[unit + 1] - 1] + np.dot(weights, [self.codings.signals[s].zero for s in own])
+        bias = parameters[self.starts[unit + 1] - 1] + np.dot(weights, [self.quantizers.signals[s].zero for s in own])
         # The shift rounds down, so half a step in the bias makes it round to the nearest.
         bias = ((bias - total.zero) / total.step + (0 if truncate else 0.5)) * 2.0**shift
         return IntegerUnit(tuple(codes.get(source, 0) for source in sources), floor(bias), shift, total.codes)
@@ -130,7 +137,7 @@ def _noise_decay(grid: WeightGrid, problem: NetworkProblem, parameters: Floats) 
     curvature, decay = problem.normal_equations(parameters)[0].diagonal(), np.zeros(len(parameters))
     for index, unit in enumerate(grid.network.units):
         gain = curvature[grid.starts[index + 1] - 1]
-        noise = [grid.codings.signals[s].step ** 2 / 6 * (s >= grid.network.inputs) for s in unit.sources]
+        noise = [grid.quantizers.signals[s].step ** 2 / 6 * (s >= grid.network.inputs) for s in unit.sources]
         decay[grid.places(index)] = gain * np.array(noise)
     return decay
 
@@ -164,19 +171,19 @@ def _round_with_curvature(grid: WeightGrid, x: Floats, y: Floats) -> Floats:
 def to_word_length(
     model: Model,
     data: Dataset,
-    inputs: Sequence[Field],
-    outputs: Sequence[Field],
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat],
     bits: int,
     rounding: str,
-    lifts: tuple[int, ...] = (),
+    input_shifts: tuple[int, ...] = (),
 ) -> IntegerNetwork:
-    network, signature = model.network, model.signature
+    network, signature = model.function_as(Network), model.signature
     rows = data.sample(max(_CALIBRATION_ROWS, 4 * network.starts[-1])).x
     x = signature.unit_inputs(decode(inputs, encode(inputs, rows)))
-    codings = choose_codings(model, x, inputs, outputs, bits, lifts)
+    quantizers = choose_quantizers(model, x, inputs, outputs, bits, input_shifts)
 
     def rounded(mode: str) -> IntegerNetwork:
-        grid, truncate = WeightGrid(network, codings, bits), mode == "truncate"
+        grid, truncate = WeightGrid(network, quantizers, bits), mode == "truncate"
         parameters = (
             _round_with_curvature(grid, x, network.predict(x)) if mode == "curvature" else round_plainly(grid, truncate)
         )

@@ -10,7 +10,7 @@ import numpy as np
 from f3hw import progress
 from f3hw.circuit.builder import Builder
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.stimulus import every_code
 from f3hw.compile import ports
 from f3hw.compile.uniform.networks import to_word_length
@@ -19,6 +19,7 @@ from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.errors import require
 from f3hw.models.model import Model
+from f3hw.models.rules.base import RuleBase
 from f3hw.names import identifier
 from f3hw.options import Hardware, Precision
 from f3hw.targets.devices import target_of
@@ -28,16 +29,20 @@ _TYPICAL_ROWS = 4000
 _MOST_ROM_BITS = 14
 
 
-def at_word_length(model: Model, data: Dataset, precision: Precision, inputs: tuple[Field, ...] = ()) -> FixedModel:
+def at_word_length(
+    model: Model, data: Dataset, precision: Precision, inputs: tuple[FixedFormat, ...] = ()
+) -> FixedModel:
     bits, signature, layers = cast(int, precision.bits), model.signature, None
     inputs, outputs = (
         inputs or ports.input_fields(signature, precision, bits),
         ports.output_fields(signature, precision, bits),
     )
-    if model.has_rules:
+    if isinstance(model.function, RuleBase):
         require(precision.rounding != "truncate", "a rule base's rounding", "nearest", precision.rounding)
-        scores = [Field(label, bits, False, 2 / 2**bits, -0.5) for label in signature.classes]
-        circuit = lower_rules(model.rules, data.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores))
+        scores = [FixedFormat(label, bits, False, 2 / 2**bits, -0.5) for label in signature.classes]
+        circuit = lower_rules(
+            model.function_as(RuleBase), data.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores)
+        )
     else:
         layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
         circuit = layers.lower([field.codes for field in inputs])
@@ -76,4 +81,4 @@ def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: 
 
     with progress.task("Quantizing"):
         fixed = replace(scored(lower(model, model.seen_rows(data)), model, data, lower), hardware=hardware)
-        return _or_as_a_rom(fixed) if model.has_rules else fixed
+        return _or_as_a_rom(fixed) if isinstance(model.function, RuleBase) else fixed

@@ -41,10 +41,10 @@ def quantize_like(core: FixedModel, model: Model, data: Dataset) -> FixedModel:
                 f"{port.name!r} runs from {variable.low:g} to {variable.high:g}, and its port from {low:g} to "
                 f"{high:g}. Build the core with a wider --port"
             )
-    bits, lifts = _layers(core).bits, _layers(core).lifts
+    bits, input_shifts = _layers(core).bits, _layers(core).input_shifts
 
     def lower(trial: Model, seen: Dataset) -> FixedModel:
-        layers = to_word_length(trial, seen, core.inputs, core.outputs, bits, "curvature", lifts)
+        layers = to_word_length(trial, seen, core.inputs, core.outputs, bits, "curvature", input_shifts)
         circuit, about = layers.lower(core.circuit.inputs), f"{trial.describe()}, {bits} bits"
         return replace(core, about=about, signature=trial.signature, circuit=circuit, layers=layers, notes=())
 
@@ -53,7 +53,7 @@ def quantize_like(core: FixedModel, model: Model, data: Dataset) -> FixedModel:
 
 def loadable_layers(core: FixedModel, new: FixedModel) -> IntegerNetwork:
     _require_same_columns(core.signature, new.signature)
-    if (new.inputs, new.outputs, _layers(new).lifts) != (core.inputs, core.outputs, _layers(core).lifts):
+    if (new.inputs, new.outputs, _layers(new).input_shifts) != (core.inputs, core.outputs, _layers(core).input_shifts):
         raise _misfit("its ports have other formats. Pass the float model and its table")
     if _layers(new).shape != _layers(core).shape:
         raise _misfit(

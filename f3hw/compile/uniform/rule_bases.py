@@ -9,7 +9,7 @@ import numpy as np
 from f3hw.arrays import Floats
 from f3hw.circuit.arithmetic import argmax, dot, quotient, rounded, total
 from f3hw.circuit.builder import Builder, Wire
-from f3hw.circuit.formats import Field, decode, encode
+from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.interpreter import run
 from f3hw.compile.uniform.rule_gates import WireGates
@@ -30,7 +30,7 @@ def _larger(first: Ratio, second: Ratio) -> Ratio:
 
 
 class _Output:
-    def __init__(self, base: RuleBase, gates: WireGates, number: int, field: Field, cells: int) -> None:
+    def __init__(self, base: RuleBase, gates: WireGates, number: int, field: FixedFormat, cells: int) -> None:
         self.base, self.gates, self.builder, self.field, self.cells = base, gates, gates.builder, field, cells
         self.variable, self.step = base.outputs[number], field.scale / 2**_FRACTION
 
@@ -150,7 +150,7 @@ class _Output:
         return chosen.lookup(places[chosen.addresses]), mass.min(1)
 
 
-def _miss(values: Floats, exact: Floats, outputs: Sequence[Field]) -> float:
+def _miss(values: Floats, exact: Floats, outputs: Sequence[FixedFormat]) -> float:
     """Nearly the largest error, as a share of each output's reach."""
     return float(
         np.quantile(np.abs(values - exact) / (np.ptp(exact, axis=0) + [16 * own.scale for own in outputs]), 0.999)
@@ -164,7 +164,12 @@ def _degree_bits(base: RuleBase, bits: int) -> range:
 
 
 def lower_rules(
-    base: RuleBase, x: Floats, inputs: Sequence[Field], outputs: Sequence[Field], bits: int, picks_class: bool
+    base: RuleBase,
+    x: Floats,
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat],
+    bits: int,
+    picks_class: bool,
 ) -> Circuit:
     """With `picks_class`, the outputs are scores, and the circuit picks the best.
 

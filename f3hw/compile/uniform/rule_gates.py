@@ -8,7 +8,7 @@ import numpy as np
 
 from f3hw.circuit.arithmetic import quotient, rounded
 from f3hw.circuit.builder import Builder, Wire
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.logic import AlgebraicLogic, StandardLogic, has_own_logic, logic_for
 from f3hw.circuit.tables import tabulate
 from f3hw.fuzzy.norms import Norm
@@ -75,7 +75,7 @@ _LOGICS = {"drastic": _DrasticLogic, "nilpotent": _NilpotentLogic, "hamacher": _
 
 
 class WireGates:
-    def __init__(self, builder: Builder, inputs: Sequence[Field], bits: int) -> None:
+    def __init__(self, builder: Builder, inputs: Sequence[FixedFormat], bits: int) -> None:
         self.builder, self.inputs, self.bits, self.top = builder, inputs, bits, (1 << bits) - 1
 
     def _edge(self, variable: int, foot: float, shoulder: float, sign: int) -> Wire:

@@ -5,7 +5,7 @@ from functools import partial
 
 from f3hw import limits, progress
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import Field
+from f3hw.circuit.formats import FixedFormat
 from f3hw.compile.budget import Budget
 from f3hw.compile.fit_target import Brief
 from f3hw.compile.uniform.quantizer import at_word_length, scored
@@ -18,7 +18,7 @@ _FEWEST_BITS = 4
 
 
 def at_shortest_word_length(
-    model: Model, data: Dataset, precision: Precision, budget: Budget, brief: Brief, inputs: tuple[Field, ...]
+    model: Model, data: Dataset, precision: Precision, budget: Budget, brief: Brief, inputs: tuple[FixedFormat, ...]
 ) -> FixedModel:
     """If no word length keeps the budget, the longest that was possible."""
     unbound, seen = replace(precision, max_rmse=None, max_error=None, min_accuracy=None), model.seen_rows(data)

@@ -10,7 +10,7 @@ from f3hw.fuzzy.curves import CELLS, Spline
 from f3hw.models import trainable
 from f3hw.models.networks.network import Network
 from f3hw.models.trainable import Rows
-from f3hw.numerics.jit import method, part
+from f3hw.numerics.jit import jitable, method
 from f3hw.numerics.simd import LANES, aligned, cubic_and_slope, load, splat, store, total
 
 LINEAR = -1
@@ -65,7 +65,7 @@ class NetworkArrays(NamedTuple):
         )
 
 
-@part
+@jitable
 def chosen_spline(choices: Ints, extra: Floats) -> int:
     """The place in the grid that the extra parameters, each in [0, 1), point to."""
     place = 0
@@ -74,7 +74,7 @@ def chosen_spline(choices: Ints, extra: Floats) -> int:
     return place
 
 
-@part
+@jitable
 def _propagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> None:
     slot, length = min(block, _KEPT_BLOCKS), rows.lengths[block]
     values, slopes, x = net.values[slot], net.slopes[slot], rows.inputs[block]
@@ -105,24 +105,28 @@ def _propagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int) -
 @method(trainable.forward, NetworkArrays)
 def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> float:
     _propagate(model, rows, parameters, block)
-    values, targets, presence = (model.values[min(block, _KEPT_BLOCKS)], rows.targets[block], rows.presence[block])
+    values, targets, row_weights = (
+        model.values[min(block, _KEPT_BLOCKS)],
+        rows.targets[block],
+        rows.row_weights[block],
+    )
     squares = splat(0.0)
     for output in range(len(targets)):
         predicted, target = values[len(values) - 1 - len(targets) + output], targets[output]
         for r in range(0, rows.lengths[block], LANES):
-            residual = (load(target, r) - load(predicted, r)) * load(presence, r)
+            residual = (load(target, r) - load(predicted, r)) * load(row_weights, r)
             squares += residual * residual
     return total(squares)
 
 
-@part
+@jitable
 def _backpropagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int, output_unit: int) -> None:
     deltas, slopes, length = net.deltas, net.slopes[min(block, _KEPT_BLOCKS)], rows.lengths[block]
     inputs, pitch = rows.inputs.shape[1:]
     for at in range(0, deltas.size, LANES):
         store(deltas, at, splat(0.0))
     for r in range(0, length, LANES):
-        store(deltas, output_unit * pitch + r, load(rows.presence, block * pitch + r))
+        store(deltas, output_unit * pitch + r, load(rows.row_weights, block * pitch + r))
     for unit in range(output_unit, -1, -1):
         own = deltas[unit]
         if net.curves[unit] != LINEAR:
@@ -150,9 +154,9 @@ def _differentiate(
         for r in range(0, length, LANES):
             store(row, r, load(delta, r) * load(source, r))
     predicted, target = values[rows.inputs.shape[1] + output_unit], rows.targets[block, output]
-    row, presence = out[len(free)], rows.presence[block]
+    row, row_weights = out[len(free)], rows.row_weights[block]
     for r in range(0, length, LANES):
-        store(row, r, (load(target, r) - load(predicted, r)) * load(presence, r))
+        store(row, r, (load(target, r) - load(predicted, r)) * load(row_weights, r))
 
 
 @method(trainable.redraw, NetworkArrays)

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from f3hw.arrays import Floats
+from f3hw.data.dataset import Signature, from_unit
 from f3hw.errors import require
 from f3hw.fuzzy import curves
 from f3hw.fuzzy.neurons import Neuron
@@ -85,6 +86,21 @@ class Network:
                 edges.append(index)
         edges = sorted({*edges, first_output, len(self.units)})
         return [range(start, end) for start, end in pairwise(edges)]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.inputs, self.outputs
+
+    @property
+    def needs_rows(self) -> bool:
+        return True
+
+    def evaluate(self, signature: Signature, x: Floats) -> Floats:
+        """A network sees each range as [0, 1]."""
+        return from_unit(signature.scores, self.predict(signature.unit_inputs(x)))
+
+    def coverage(self, x: Floats) -> Floats:
+        return np.ones(len(x))
 
     def describe(self) -> str:
         """For example, '2-4-3-1 jk-trigonometric'."""

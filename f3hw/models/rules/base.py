@@ -7,6 +7,8 @@ from math import isfinite
 from typing import Any, Literal, Protocol
 
 from f3hw import limits
+from f3hw.arrays import Floats
+from f3hw.data.dataset import Signature
 from f3hw.errors import require
 from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.operations import Complement, Hedge
@@ -156,6 +158,24 @@ class RuleBase:
     @property
     def is_sugeno(self) -> bool:
         return self.defuzzifier.startswith("weighted")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.inputs), len(self.outputs)
+
+    @property
+    def needs_rows(self) -> bool:
+        return False
+
+    def evaluate(self, signature: Signature, x: Floats) -> Floats:
+        from f3hw.models.rules.inference import infer  # loads numba, which reading a model file does not need
+
+        return infer(self, x)
+
+    def coverage(self, x: Floats) -> Floats:
+        from f3hw.models.rules.inference import coverage
+
+        return coverage(self, x)
 
     def describe(self) -> str:
         count = f"{len(self.rules)} {'Sugeno' if self.is_sugeno else 'Mamdani'} rule{'s' * (len(self.rules) > 1)}"

@@ -7,7 +7,7 @@ import numpy as np
 from f3hw.arrays import Floats, Ints
 from f3hw.models.rules.base import ALGEBRAIC, STANDARD, RuleBase
 from f3hw.models.rules.outputs import Samples
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 
 _TIE = 1 - 1e-12
 _ROWS_AT_ONCE = 64
@@ -21,14 +21,14 @@ class _Method(IntEnum):
     LAST_OF_MAXIMA = 4
 
 
-@part
+@jitable
 def _add_implied(heights: Floats, curve: Floats, strength: float, scales: bool, sums: bool) -> None:
     for at in range(len(heights)):
         implied = strength * curve[at] if scales else min(strength, curve[at])
         heights[at] = heights[at] + implied if sums else max(heights[at], implied)
 
 
-@part
+@jitable
 def _reduce(heights: Floats, points: Floats, widths: Floats, method: int) -> tuple[float, float]:
     """The value of one aggregated set, and a mass that is 0 if the set is empty. Spoils `heights`."""
     if method >= _Method.FIRST_OF_MAXIMA.value:
@@ -52,7 +52,7 @@ def _reduce(heights: Floats, points: Floats, widths: Floats, method: int) -> tup
     return points[at], mass
 
 
-@part
+@jitable
 def _defuzzify(
     strengths: Floats,
     samples: Samples,

@@ -10,7 +10,6 @@ from f3hw.models.rules.defuzzifiers import defuzzify
 from f3hw.models.rules.outputs import cut_polynomials, has_polynomials, position_of, sample
 from f3hw.models.rules.programs import Degree, Product, Program
 
-TRACE = 0.01  # a strength below this is a trace
 Activations = Sequence[tuple[Clause, Degree]]
 
 

@@ -14,7 +14,7 @@ from f3hw.arrays import Floats, Ints
 from f3hw.models import trainable
 from f3hw.models.rules.outputs import cut_polynomials
 from f3hw.models.trainable import Rows
-from f3hw.numerics.jit import method, part
+from f3hw.numerics.jit import jitable, method
 from f3hw.numerics.simd import aligned
 
 REACH = 0.7  # of freshly drawn corners
@@ -58,14 +58,14 @@ class RuleArrays(NamedTuple):
         return cls(conjunction.value, repair.value, aligned(rules, inputs, block), *by_row)
 
 
-@part
+@jitable
 def _corners(model: RuleArrays, parameters: Floats, rule: int, variable: int) -> tuple[float, float, float, float]:
     at = 4 * (rule * (model.memberships.shape[1] + len(model.values)) + variable)
     unit = 1.0 if variable < model.memberships.shape[1] else OUTPUT_UNIT
     return unit * parameters[at], unit * parameters[at + 1], unit * parameters[at + 2], unit * parameters[at + 3]
 
 
-@part
+@jitable
 def _sine(x: float) -> float:
     square, result = x * x, 0.0
     for coefficient in _SINE:
@@ -73,7 +73,7 @@ def _sine(x: float) -> float:
     return min(result * x, 1.0) if x < 1 else 1.0
 
 
-@part
+@jitable
 def _fire(model: RuleArrays, x: Floats, parameters: Floats, rule: int, count: int) -> None:
     """Each t-norm is a plain minimum, product or sum after a change of scale, which the end undoes."""
     strength, norm = model.strengths[rule], model.conjunction if len(x) > 1 else Conjunction.STANDARD.value
@@ -109,7 +109,7 @@ def _fire(model: RuleArrays, x: Floats, parameters: Floats, rule: int, count: in
                 strength[row] = np.arcsin(strength[row]) * (2 / np.pi)
 
 
-@part
+@jitable
 def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> float:
     count, inputs, squares = rows.lengths[block], rows.inputs.shape[1], 0.0
     firing = model.gains[0]
@@ -128,11 +128,11 @@ def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> flo
                 w = strength[row]
                 area[row] += w * (a1 + w * a2)
                 moment[row] += w * (m1 + w * (m2 + w * m3))
-        targets, presence = rows.targets[block, output], rows.presence[block, 0]
+        targets, row_weights = rows.targets[block, output], rows.row_weights[block, 0]
         for row in range(count):
             area[row] = 1 / area[row] if firing[row] > _WEAKEST else 0.0
             moment[row] = moment[row] * area[row] if area[row] else targets[row] + abs(targets[row]) + _GAP_PRICE
-            squares += (presence[row] * (targets[row] - moment[row])) ** 2
+            squares += (row_weights[row] * (targets[row] - moment[row])) ** 2
     return squares
 
 
@@ -141,7 +141,7 @@ def _forward(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> f
     return _infer(model, rows, parameters, block)
 
 
-@part
+@jitable
 def _through_norm(norm: int, degree: Floats, strength: Floats, by_strength: Floats, out: Floats, count: int) -> None:
     """The derivative by one membership, from that by the strength. It is 0 off the trapezoid's slopes."""
     if norm == Conjunction.STANDARD.value:
@@ -169,7 +169,7 @@ def _differentiate(
     if len(rows.lengths) > 1 and output == 0:
         _infer(model, rows, parameters, block)
     count, inputs, outputs = rows.lengths[block], rows.inputs.shape[1], len(model.values)
-    y, reciprocal, presence = model.values[output], model.areas[output], rows.presence[block, 0]
+    y, reciprocal, row_weights = model.values[output], model.areas[output], rows.row_weights[block, 0]
     by_strength, by_degree = model.gains[0], model.gains[1]
     for rule in range(len(model.strengths)):
         first, strength = 4 * rule * (inputs + outputs), model.strengths[rule]
@@ -178,10 +178,10 @@ def _differentiate(
                 out[at, row] = 0.0
         (a, b, c, d), at = _corners(model, parameters, rule, inputs + output), first + 4 * (inputs + output)
         for row in range(count):
-            w, left, right, scale = strength[row], a - y[row], d - y[row], reciprocal[row] * presence[row]
+            w, left, right, scale = strength[row], a - y[row], d - y[row], reciprocal[row] * row_weights[row]
             by_strength[row] = scale * ((right - (d - c) * w) ** 2 - (left + (b - a) * w) ** 2) / 2
-        _by_side(out[at], out[at + 1], a, b, -OUTPUT_UNIT, strength, y, reciprocal, presence, count)
-        _by_side(out[at + 3], out[at + 2], d, c, OUTPUT_UNIT, strength, y, reciprocal, presence, count)
+        _by_side(out[at], out[at + 1], a, b, -OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
+        _by_side(out[at + 3], out[at + 2], d, c, OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
         for column in range(inputs):
             (a, b, c, d), at = _corners(model, parameters, rule, column), first + 4 * column
             degree, x = model.memberships[rule, column], rows.inputs[block, column]
@@ -190,10 +190,10 @@ def _differentiate(
             _by_edge(out[at + 3], out[at + 2], d, c, x, degree, by_degree, count)
     residuals, targets = out[len(free)], rows.targets[block, output]
     for row in range(count):
-        residuals[row] = presence[row] * (targets[row] - y[row])
+        residuals[row] = row_weights[row] * (targets[row] - y[row])
 
 
-@part
+@jitable
 def _by_side(
     by_foot: Floats,
     by_shoulder: Floats,
@@ -203,18 +203,18 @@ def _by_side(
     strength: Floats,
     y: Floats,
     reciprocal: Floats,
-    presence: Floats,
+    row_weights: Floats,
     count: int,
 ) -> None:
     """Moving a side of an output's trapezoid adds area at that side's distance from the result."""
     for row in range(count):
         w, distance = strength[row], foot - y[row]
-        scale = sign * reciprocal[row] * presence[row] * w
+        scale = sign * reciprocal[row] * row_weights[row] * w
         upper = scale * w * (distance / 2 + (shoulder - foot) * w / 3)
         by_foot[row], by_shoulder[row] = scale * (distance + (shoulder - foot) * w / 2) - upper, upper
 
 
-@part
+@jitable
 def _by_edge(
     by_foot: Floats,
     by_shoulder: Floats,
@@ -231,7 +231,7 @@ def _by_edge(
         by_foot[row], by_shoulder[row] = gain * (degree[row] - 1), -gain * degree[row]
 
 
-@part
+@jitable
 def _sort(corners: Floats) -> None:
     for low, high in ((0, 1), (2, 3), (0, 2), (1, 3), (1, 2)):
         corners[low], corners[high] = min(corners[low], corners[high]), max(corners[low], corners[high])

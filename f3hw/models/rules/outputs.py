@@ -8,13 +8,13 @@ import numpy as np
 from f3hw.arrays import Floats
 from f3hw.models.rules.base import STANDARD, Clause, Linear, Linguistic, RuleBase
 from f3hw.models.rules.programs import Program
-from f3hw.numerics.jit import part
+from f3hw.numerics.jit import jitable
 
 _CELLS = 1000
 _CELLS_FOR_CENTROIDS = 200  # with the sets' own landmarks, an integral needs far fewer than a position
 
 
-@part
+@jitable
 def cut_polynomials(a: float, b: float, c: float, d: float) -> tuple[tuple[float, float], tuple[float, float, float]]:
     """The area and the moment of a trapezoid that is cut at w, by rising power of w from the first."""
     rise, fall = b - a, d - c

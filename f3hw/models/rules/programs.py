@@ -17,7 +17,7 @@ from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.operations import Complement, Hedge, hedged
 from f3hw.fuzzy.sets import FuzzySet
 from f3hw.models.rules.base import ALGEBRAIC, STANDARD
-from f3hw.numerics.jit import kernel, part
+from f3hw.numerics.jit import jitable, kernel
 from f3hw.numerics.simd import aligned
 
 _STEP = np.dtype([*((name, "i8") for name in ("op", "out", "a", "b", "c")), *((name, "f8") for name in "pqrs")])
@@ -32,7 +32,7 @@ class _Op(IntEnum):
     ADD_PRODUCT = 3  # a + b × (p + q × c)
 
 
-@part
+@jitable
 def _run(steps: np.ndarray, registers: Floats, count: int) -> None:
     for step in steps:
         out, a, b, c = registers[step.out], registers[step.a], registers[step.b], registers[step.c]

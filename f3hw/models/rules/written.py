@@ -5,18 +5,16 @@ from typing import Any, get_args
 
 import numpy as np
 
-from f3hw.data.dataset import Dataset, Signature, Variable
+from f3hw.data.dataset import Signature, Variable
 from f3hw.errors import choose
 from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.operations import Complement
 from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
 from f3hw.models.model import Model
 from f3hw.models.rules.base import Defuzzifier, Linear, Linguistic, RuleBase, Term
-from f3hw.models.rules.inference import TRACE, coverage
 from f3hw.models.rules.ranges import output_range
 from f3hw.models.rules.sentences import parse_rule
 
-_GRID_POINTS = 1 << 14
 Variables = Mapping[str, tuple[tuple[float, float], Mapping[str, FuzzySet | float | Sequence[float]]]]
 
 
@@ -70,25 +68,3 @@ def rule_base(
     parsed = tuple(parse_rule(sentence, *sides) for sentence in rules)
     gates = norm(conjunction), norm(disjunction), norm(implication), None if aggregation == "sum" else norm(aggregation)
     return as_model(RuleBase(sides[0], sides[1], parsed, *gates, method, complement or Complement()))
-
-
-def grid_points(signature: Signature) -> np.ndarray:
-    """Points that fill the inputs' ranges evenly, and are whole where an input's values are."""
-    inputs, count = signature.inputs, len(signature.inputs)
-    if count <= 2:
-        side = round(_GRID_POINTS ** (1 / count))
-        unit = np.indices((side,) * count).reshape(count, -1).T / (side - 1)
-    else:
-        # A square grid would have few values an input, and could fall in step with evenly spaced sets.
-        steps = np.sqrt(np.random.default_rng(0).uniform(2, 99, count))
-        unit = (np.arange(_GRID_POINTS)[:, None] * steps % 1 * 1.02 - 0.01).clip(0, 1)
-    x = unit * [own.high - own.low for own in inputs] + [own.low for own in inputs]
-    return np.where([own.counts for own in inputs], x.round(), x)
-
-
-def grid_rows(model: Model, source: str) -> Dataset:
-    """A rule base's own outputs, in place of a table. At a trace of strength they jump, so those are left out."""
-    x = grid_points(model.signature)
-    fires = coverage(model.rules, x) >= TRACE
-    x = x[fires] if fires.sum() > 100 else x
-    return Dataset(model.signature, x, model.predict(x), source, is_grid=True)
