@@ -8,6 +8,7 @@ from f3hw.backends.core import Core, place
 from f3hw.documents import load
 from f3hw.errors import InputError, VerificationError
 from f3hw.files import Location, read_bytes, write_file, write_files
+from f3hw.targets.devices import DEVICES
 from f3hw.verification.simulation import Exported, Mismatch
 
 WAVEFORM = "mismatch.vcd"
@@ -28,7 +29,9 @@ def read_exported(directory: Location) -> Exported:
 
 
 def board_names(top: str) -> list[str]:
-    return [f"{top}_board.{suffix}" for suffix in ("v", "pcf", "lpf", "bin", "bit")]
+    packers = {device.family.packer for device in DEVICES.values()}
+    suffixes = {"v", *(packer.pin_suffix for packer in packers), *(packer.suffix for packer in packers)}
+    return [f"{top}_board.{suffix}" for suffix in sorted(suffixes)]
 
 
 def product_names(top: str) -> list[str]:

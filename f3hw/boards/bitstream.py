@@ -16,13 +16,14 @@ from f3hw.circuit.stimulus import random_codes
 from f3hw.errors import DoesNotFitError, ToolError, VerificationError
 from f3hw.options import Hardware
 from f3hw.targets.boards import Board
-from f3hw.targets.devices import ICE40, target_of
+from f3hw.targets.devices import target_of
 from f3hw.tools.running import run_yowasp, scratch_folder
 from f3hw.tools.synthesis import Synthesis, place_and_route, synthesize
 from f3hw.verification import netlists
 from f3hw.verification.simulation import Exported, Simulation
 
-_SERIAL_BYTES = 1500  # simulated through the pins
+_SERIAL_BYTES = 1500  # simulated through the pins, at hundreds of clocks each
+_FEWEST_ROWS = 4  # enough for one row to follow another
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,13 @@ class Bitstream:
     file: str
     synthesis: Synthesis  # of the core and its UART
     rows_through_pins: int
-    netlist: Simulation | None  # None on an ECP5, whose blocks have no models
-
-
-def _constraints(board: Board, on_ice40: bool) -> str:
-    line = "set_io {0} {1}\n" if on_ice40 else 'LOCATE COMP "{0}" SITE "{1}";\nIOBUF PORT "{0}" IO_TYPE=LVCMOS33;\n'
-    return "".join(line.format(*pin) for pin in board.pins.items())
+    netlist: Simulation | None  # None where the family's blocks have no models
 
 
 def _check_pins(exported: Exported, top: str, sources: Sequence[bytes], clocks_a_bit: int, flags: Sequence[str]) -> int:
-    core, fixed = exported.core, exported.fixed
-    rows = max(_SERIAL_BYTES // serial_frames.pace(core, clocks_a_bit), 4)
+    core = exported.core
+    fixed = exported.fixed
+    rows = max(_SERIAL_BYTES // serial_frames.pace(core, clocks_a_bit), _FEWEST_ROWS)
     codes = random_codes(fixed.circuit.inputs, rows, np.random.default_rng(0))
     with scratch_folder() as folder, progress.task("Simulating the board through its UART"):
         port = SimulatedPort(top, sources, core, clocks_a_bit, folder, flags)
@@ -57,28 +54,34 @@ def _check_pins(exported: Exported, top: str, sources: Sequence[bytes], clocks_a
 def make_bitstream(
     exported: Exported, board: Board, hardware: Hardware, data: Ints | None = None, count: int | None = None
 ) -> tuple[Bitstream, dict[str, str | bytes]]:
-    """On an iCE40, what is simulated is the very netlist that is placed."""
-    core, device = exported.core, replace(target_of(hardware), clock=board.mhz)
-    top, on_ice40, clocks_a_bit = f"{core.top}_board", device.family is ICE40, board.mhz * 10**6 // serial_frames.BAUD
+    """Where the family's cells have models, what is simulated is the very netlist that is placed."""
+    core = exported.core
+    device = replace(target_of(hardware), clock=board.mhz)
+    synthesizer = device.family.synthesizer
+    packer = device.family.packer
+    top = f"{core.top}_board"
+    clocks_a_bit = board.mhz * 10**6 // serial_frames.BAUD
     greeting = serial_frames.GREETING.pack(exported.fixed.fingerprint, serial_frames.pace(core, clocks_a_bit))
     bridge = SerialBridge(core, greeting, clocks_a_bit)
-    wrapper, constraints = to_verilog(bridge, top, [bridge.rx, bridge.tx], False), _constraints(board, on_ice40)
-    pins, routed, packer, suffix = (
-        ("pcf", "asc", "icepack", "bin") if on_ice40 else ("lpf", "textcfg", "ecppack", "bit")
-    )
-    sources, netlist = [*exported.sources, wrapper.encode()], None
+    wrapper = to_verilog(bridge, top, [bridge.rx, bridge.tx], False)
+    constraints = "".join(packer.pin_line.format(port=port, pin=pin) for port, pin in board.pins.items())
+    sources = [*exported.sources, wrapper.encode()]
+    netlist = None
     with scratch_folder() as folder:
-        (registers, dsps, rams), notes = synthesize(sources, top, device, folder, netlists.WRITE * on_ice40)
+        used, notes = synthesize(sources, top, device, folder, netlists.WRITE if synthesizer.cell_models else "")
         (folder / "pins").write_text(constraints, encoding="utf-8")
-        cells, mhz = place_and_route(device, folder, [*board.flags, f"--{pins}", "pins", f"--{routed}", "routed"])
+        flags = [*board.flags, f"--{packer.pin_suffix}", "pins", packer.routed_flag, "routed"]
+        cells, mhz = place_and_route(device, folder, flags)
         if (mhz or 0) < board.mhz:
             raise DoesNotFitError(f"the design runs at {mhz} MHz, and the board at {board.mhz}. Raise --clock")
-        if on_ice40:
-            sources = netlists.written_in(folder)
-            netlist = netlists.simulate_netlist(exported, sources, data, count)
-        rows = _check_pins(exported, top, sources, clocks_a_bit, netlists.FLAGS * on_ice40)
-        run_yowasp(packer, [*["--compress"] * (not on_ice40), "routed", "packed"], folder)
+        if synthesizer.cell_models:
+            sources = netlists.written_in(folder, device)
+            placed = replace(exported, core=replace(core, hardware=hardware))
+            netlist = netlists.simulate_netlist(placed, sources, data, count)
+        rows = _check_pins(exported, top, sources, clocks_a_bit, synthesizer.model_flags)
+        run_yowasp(packer.tool, [*packer.flags, "routed", "packed"], folder)
         packed = (folder / "packed").read_bytes()
-    synthesis = Synthesis(device.name, cells, device.cells, registers, dsps, rams, mhz, board.mhz, tuple(notes))
-    files: dict[str, str | bytes] = {f"{top}.v": wrapper, f"{top}.{pins}": constraints, f"{top}.{suffix}": packed}
-    return Bitstream(board.name, f"{top}.{suffix}", synthesis, rows, netlist), files
+    synthesis = Synthesis(device.name, cells, device.cells, *used, mhz, board.mhz, tuple(notes))
+    file = f"{top}.{packer.suffix}"
+    files: dict[str, str | bytes] = {f"{top}.v": wrapper, f"{top}.{packer.pin_suffix}": constraints, file: packed}
+    return Bitstream(board.name, file, synthesis, rows, netlist), files

@@ -38,7 +38,7 @@ def test_an_icebreaker_bitstream_comes_from_a_simulated_netlist(fixed, cli):
 def test_no_ice40_bitstream_is_written_from_a_failing_netlist(fixed, tmp_path, monkeypatch):
     f3hw.export(fixed, tmp_path, device="ice40-up5k")
     sound = netlists.written_in
-    monkeypatch.setattr(netlists, "written_in", lambda f: [sound(f)[0], sound(f)[1].replace(b"h6996", b"h6997")])
+    monkeypatch.setattr(netlists, "written_in", lambda *at: [sound(*at)[0], sound(*at)[1].replace(b"h6996", b"h6997")])
     with pytest.raises(VerificationError, match="netlist"):
         f3hw.synth(tmp_path, "icebreaker")
     assert not list(tmp_path.glob("*.bin"))
