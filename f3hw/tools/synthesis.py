@@ -66,7 +66,7 @@ def synthesize(
         (folder / f"source{number}.v").write_bytes(source)
         reading += f"read_verilog source{number}.v\n"
     synthesizer = device.family.synthesizer
-    notes = []
+    notes: list[str] = []
     while True:
         dsp_flag = synthesizer.with_dsp if device.dsps else synthesizer.without_dsp
         ram_flag = "" if device.rams else synthesizer.without_ram
