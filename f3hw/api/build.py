@@ -7,7 +7,6 @@ from typing import Any
 from f3hw import progress
 from f3hw.api.export import generate
 from f3hw.api.folders import keeping_waveform, product_names, replace_core
-from f3hw.api.quantize import to_fixed
 from f3hw.api.sources import is_model, model_and_rows, refuse_unused
 from f3hw.api.synth import measure_core
 from f3hw.api.train import keep_if_interrupted
@@ -15,6 +14,7 @@ from f3hw.backends.core import Core
 from f3hw.boards.bitstream import Bitstream, make_bitstream
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.budget import Budget
+from f3hw.compile.compiler import compile_model
 from f3hw.compile.ports import overrides
 from f3hw.data.columns import dataset_for
 from f3hw.data.tables import as_table
@@ -97,7 +97,7 @@ def build(
             require_writable(folder, ["model.json"])
             model = train_model(rows, training)
             keep_if_interrupted(model, folder / "model.interrupted.json")
-        model, fixed = to_fixed(model, rows, precision, hardware, None if start else training)
+        model, fixed = compile_model(model, rows, precision, hardware, None if start else training)
     exported, files = generate(fixed, packaging, hardware)
     files = ({"model.json": dumps(model)} if model else {}) | files
     x, synthesis, bitstream = None if rows is None else rows.x, None, None

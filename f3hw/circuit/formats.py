@@ -47,5 +47,5 @@ def encode(fields: Sequence[FixedFormat], values: Floats) -> Ints:
     return np.column_stack([field.encode(column) for field, column in zip(fields, values.T, strict=True)])
 
 
-def decode(fields: Sequence[FixedFormat], codes: Ints) -> Floats:
+def decode(fields: Sequence[FixedFormat], codes: Ints | Floats) -> Floats:
     return np.column_stack([field.decode(column) for field, column in zip(fields, codes.T, strict=True)])

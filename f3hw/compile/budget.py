@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from f3hw.arrays import Floats
 from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import FixedFormat, decode, encode
+from f3hw.compile.ports import input_errors
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.errors import BudgetError, InputError
@@ -52,9 +51,6 @@ class Budget:
     def kept_on_all(self, fixed: FixedModel, data: Dataset) -> bool:
         return self.max_error is None or bool(np.abs(fixed.predict(data.x) - data.y).max() <= self.max_error)
 
-    def kept_by(self, fixed: FixedModel, data: Dataset) -> bool:
-        return self.kept_on_unseen(fixed.score) and self.kept_on_all(fixed, data)
-
     def __str__(self) -> str:
         parts = [f"RMSE {', '.join(f'{limit:.4g}' for limit in dict.fromkeys(self.rmse))}"] * bool(self.rmse)
         parts += [f"worst error {self.max_error:g}"] if self.max_error else []
@@ -67,11 +63,6 @@ class Budget:
         if self.accuracy:
             return f"{self}, by default: one point below the best float model's"
         return f"{self}, by default: 1.1× the best float model's, or 0.2% of the range"
-
-
-def input_errors(model: Model, data: Dataset, inputs: tuple[FixedFormat, ...]) -> Floats:
-    """What rounding the inputs to their ports does to the outputs, as (row, output)."""
-    return model.predict(decode(inputs, encode(inputs, data.x))) - model.predict(data.x)
 
 
 def _is_noisy(model: Model, data: Dataset) -> bool:

@@ -26,18 +26,22 @@ _LEVELS = 24  # a column with no more values than this takes none in between
 
 
 @dataclass(frozen=True)
-class Brief:
+class FitTarget:
     """`y` is in the user's units, or holds class scores."""
 
     x: Floats
     y: Floats
-    allowance: Floats  # an MSE for each output
+    mse_aim: Floats  # for each output: what a search should steer by, whichever limits hold
     mse_limit: Floats | None = None
     unseen_rows: float = np.inf  # that will check `mse_limit`, if it needs a margin for sampling error
     error_limit: float | None = None
     disagreement_limit: float | None = None
+    tightness: float = 1.0  # a factor on the budget ratio
 
-    def load(self, predicted: Floats) -> float:
+    def budget_ratio(self, predicted: Floats) -> float:
+        return self.tightness * self._ratio(predicted)
+
+    def _ratio(self, predicted: Floats) -> float:
         """How much of the budget some predictions use, as a ratio of squared errors. At most 1 keeps it."""
         if self.disagreement_limit:
             return float(np.mean(predicted[:, 0] != self.y.argmax(axis=1)) / self.disagreement_limit)
@@ -73,7 +77,7 @@ def _room_to_stray(limits: Floats, floats: Floats, rows: int) -> Floats:
     return (np.sqrt(cross**2 + slack) - cross) ** 2
 
 
-def brief_for(budget: Budget, model: Model, seen: Dataset, reference: Score, hardest: Sequence[int] = ()) -> Brief:
+def fit_target(budget: Budget, model: Model, seen: Dataset, reference: Score, hardest: Sequence[int] = ()) -> FitTarget:
     """`reference` is the float model's score on unseen rows. The `hardest` rows are always among those checked."""
     rng = np.random.default_rng(0)
     rows = seen[np.union1d(rng.permutation(len(seen))[:_MOST_ROWS], hardest).astype(int)]
@@ -81,16 +85,16 @@ def brief_for(budget: Budget, model: Model, seen: Dataset, reference: Score, har
         x = _on_and_between(rows.x, model, rng)
         scores, spare = model.evaluate(x), max((reference.accuracy or 0) - budget.accuracy, 0.005)
         allowance = np.full(scores.shape[1], min(0.01 + spare, 0.1))
-        return Brief(x, scores - scores[:, :1], allowance, disagreement_limit=spare)
+        return FitTarget(x, scores - scores[:, :1], allowance, disagreement_limit=spare)
     limits, floats = np.square(budget.rmse) if budget.rmse else None, np.square(reference.rmse)
     is_taught = len(rows) < _PLENTY or (limits is not None and (floats > 0.3 * limits).any())
     if limits is not None and is_taught and (floats < limits).all() and not budget.max_error:
         x, room = _on_and_between(rows.x, model, rng), _room_to_stray(limits, floats, reference.rows)
-        return Brief(x, model.predict(x), room, room)
+        return FitTarget(x, model.predict(x), room, room)
     allowance = np.full(len(floats), np.inf) if limits is None else 0.86 * limits
     if budget.max_error:
         misfit = np.abs(model.predict(rows.x) - rows.y)
         spare = np.maximum(budget.max_error - misfit.max(axis=0), 0) / _PEAK_OVER_RMS
         for_peaks = np.maximum((budget.max_error / _PEAK_OVER_RMS) ** 2, 1.1 * np.mean(misfit**2, axis=0) + spare**2)
         allowance = np.minimum(allowance, for_peaks)
-    return Brief(rows.x, rows.y, allowance, limits, reference.rows, budget.max_error)
+    return FitTarget(rows.x, rows.y, allowance, limits, reference.rows, budget.max_error)

@@ -112,6 +112,10 @@ class Model:
             for fold, unseen in self._held_out(data)
         ] or [(self, data, data)]
 
+    def fold_models(self, data: Dataset) -> list[tuple["Model", Dataset]]:
+        """In cross-validation, each fold's model and the rows that it may see."""
+        return [(trial, seen) for trial, seen, _ in self.trials(data) if trial is not self]
+
     def basis(self, data: Dataset) -> str:
         """What a score from `trials` is measured on."""
         folds = self._held_out(data)

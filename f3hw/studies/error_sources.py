@@ -14,7 +14,8 @@ from f3hw.data.dataset import Dataset, to_unit
 from f3hw.models.model import Model
 from f3hw.models.networks.network import Network
 from f3hw.models.trainable import Rows
-from f3hw.options import Precision
+from f3hw.options import Hardware, Precision
+from f3hw.targets.devices import target_of
 from f3hw.training.network_problem import NetworkProblem
 
 
@@ -28,9 +29,9 @@ def error_sources(model: Model, data: Dataset, precision: Precision, bits: int) 
     A rounding of step s is taken for noise of variance s²/12, and JᵀJ gives its gain to the outputs.
     """
     network, signature = model.function_as(Network), model.signature
-    fields = ports.input_fields(signature, precision, bits), ports.output_fields(signature, precision, bits)
+    fields = ports.input_formats(signature, precision, bits), ports.output_formats(signature, precision, bits)
     x = signature.unit_inputs(data.sample(2000).x)
-    quantizers, exact = choose_quantizers(model, x, *fields, bits), network.predict(x)
+    quantizers, exact = choose_quantizers(network, signature, x, *fields, bits), network.predict(x)
     weights = round_plainly(grid := WeightGrid(network, quantizers, bits), truncate=False)
     problem = NetworkProblem(network, Rows.of(x, exact), framed=False)
     curvature = problem.normal_equations(network.parameters)[0] / exact.size
@@ -73,7 +74,7 @@ def rule_error_sources(model: Model, data: Dataset, precision: Precision, bits: 
     def in_unit(x: Floats) -> Floats:
         return to_unit(model.signature.scores, model.evaluate(x))
 
-    fixed, x = at_word_length(model, data, replace(precision, bits=bits)), data.sample(2000).x
+    fixed, x = at_word_length(model, data, replace(precision, bits=bits), target_of(Hardware())), data.sample(2000).x
     exact, rounded_x = in_unit(x), decode(fixed.inputs, encode(fixed.inputs, x))
     nudged = [in_unit(x + 1e-3 * step) for step in np.diag([field.scale for field in fixed.inputs])]
     from_inputs = float(np.mean((in_unit(rounded_x) - exact) ** 2))

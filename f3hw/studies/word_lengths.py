@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from f3hw.circuit.fixed import FixedModel
-from f3hw.compile.compiler import meet_budget
-from f3hw.compile.uniform.quantizer import quantize_model
+from f3hw.compile.compiler import compile_model
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
 from f3hw.errors import BudgetError
@@ -72,7 +71,7 @@ def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Seq
         case = {"neuron": neuron, "seed": seed, "bits": bits}
         for rounding in subject.roundings:
             precision = replace(subject.precision, bits=bits, rounding=rounding)
-            fixed = quantize_model(model, subject.data, precision, subject.hardware)
+            _, fixed = compile_model(model, subject.data, precision, subject.hardware)
             errors.append(case | {"rounding": rounding} | subject.point(fixed))
         for source, (measured, predicted) in split(model, subject.data, subject.precision, bits).items():
             sources.append(case | {"source": source, "measured": scale * measured, "predicted": scale * predicted})
@@ -92,7 +91,7 @@ def _at_budget(subject: Subject, factor: float) -> Row | None:
             replace(subject.hardware, dsp=False, bram=False),
             None if subject.model else subject.training,
         )
-        return {"budget": budget} | subject.point(meet_budget(model, subject.data, precision, hardware, training)[1])
+        return {"budget": budget} | subject.point(compile_model(model, subject.data, precision, hardware, training)[1])
     except BudgetError:
         return None
 

@@ -1,65 +1,108 @@
 """The plainest rival of any circuit: one table, addressed by the top bits of every input."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import floor, log2
 
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
 from f3hw.circuit.builder import Builder
+from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.formats import FixedFormat, decode, encode
+from f3hw.circuit.graph import Circuit
+from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
-from f3hw.compile.fit_target import Brief
-from f3hw.compile.ports import binary_field
-from f3hw.compile.search.lowering import Lowered
+from f3hw.compile.acceptance import area_of, measure
+from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.job import Candidate, Job, Lowered
+from f3hw.compile.ports import binary_format
+from f3hw.targets.family import Device
 
-_MOST_ADDRESS_BITS = 13
-_MOST_INPUTS = 8
-
-
-def roms(
-    predict: Callable[[Floats], Floats],
-    brief: Brief,
-    inputs: Sequence[FixedFormat],
-    outputs: Sequence[FixedFormat | str],
-) -> Iterator[Lowered]:
-    """Tables that may keep the budget. An output is a field, or the name of one that is still to be chosen."""
-    codes, widths = encode(inputs, brief.x), np.array([field.width for field in inputs])
-
-    def at_centres(kept: Ints, of: Ints) -> Floats:
-        dropped = widths - kept
-        return predict(decode(inputs, (of >> dropped << dropped) + (2.0**dropped - 1) / 2))
-
-    kept, found = np.zeros(len(inputs), dtype=int), 0
-    while len(inputs) <= _MOST_INPUTS and found < 2 and kept.sum() < min(_MOST_ADDRESS_BITS, widths.sum()):
-        wider = [kept + step for step in np.eye(len(inputs), dtype=int) if (kept + step <= widths).all()]
-        load, kept = min(((brief.load(at_centres(own, codes)), own) for own in wider), key=lambda pair: pair[0])
-        if load <= 1:
-            found += 1
-            for fineness in (0.7, 0.35, 0.15, 0.02):
-                yield _rom(lambda of: at_centres(kept, of), kept, inputs, outputs, brief, fineness)  # noqa: B023
+_MOST_ADDRESS_BITS = 14  # a deeper table outgrows every block RAM
+_MOST_INPUTS = 8  # more would get under two address bits each
+_ADDRESSES_TRIED = 2  # the shortest that can keep the budget, and the next, whose entries may be coarser
+_OUTPUT_STEPS = (0.7, 0.35, 0.15, 0.02)  # as shares of the step whose rounding would take the whole budget
 
 
-def _rom(
-    predict: Callable[[Ints], Floats],
-    kept: Ints,
-    inputs: Sequence[FixedFormat],
-    outputs: Sequence[FixedFormat | str],
-    brief: Brief,
-    fineness: float,
-) -> Lowered:
-    builder, places = Builder([field.codes for field in inputs]), np.cumsum(kept) - kept
-    address, columns = builder.wire(0), []
-    for wire, field, bits, place in zip(builder.inputs, inputs, kept.tolist(), places.tolist(), strict=True):
-        address += (wire >> field.width - bits).wrap(bits) << place
-        top = np.arange(1 << kept.sum()) >> place & (1 << bits) - 1
-        columns.append(((top << field.width - bits) - field.codes.low) % field.codes.size + field.codes.low)
-    fields, values = [], predict(np.column_stack(columns))
-    for output, column, allowance in zip(outputs, values.T, brief.allowance, strict=False):
-        exponent = floor(log2(fineness * np.sqrt(12 * allowance)))
-        ends = Interval(floor(column.min() / 2.0**exponent + 0.5), floor(column.max() / 2.0**exponent + 0.5))
-        fields.append(output if isinstance(output, FixedFormat) else binary_field(output, ends, exponent))
-    entries = encode(fields, values)
-    wires = [address.lookup(column) for column in entries.T]
-    known = dict(zip((wire.index for wire in builder.inputs), encode(inputs, brief.x).T.copy(), strict=True))
-    return Lowered(builder.finish(wires), tuple(fields), np.column_stack([wire.values(known) for wire in wires]))
+def _first_codes(inputs: Sequence[FixedFormat], kept: Ints) -> Ints:
+    """For each address, the lowest code of each input that has it. The first input is in the lowest bits."""
+    addresses = np.arange(1 << kept.sum())
+    columns = []
+    for port, bits in zip(inputs, kept.tolist(), strict=True):
+        pattern = (addresses % (1 << bits)) << (port.width - bits)
+        columns.append((pattern - port.codes.low) % port.codes.size + port.codes.low)  # two's complement
+        addresses = addresses >> bits
+    return np.column_stack(columns)
+
+
+def _rom(inputs: Sequence[FixedFormat], kept: Ints, entries: Ints) -> Circuit:
+    """`kept` is how many top bits of each input join the address, and `entries` is (address, output)."""
+    builder = Builder([port.codes for port in inputs])
+    address = builder.wire(0)
+    place = 0
+    for wire, port, bits in zip(builder.inputs, inputs, kept.tolist(), strict=True):
+        address += (wire >> (port.width - bits)).wrap(bits) << place
+        place += bits
+    return builder.finish([address.lookup(column) for column in entries.T])
+
+
+def as_rom_if_smaller(fixed: FixedModel, device: Device) -> FixedModel:
+    """The same function on every code."""
+    widths = np.array([port.width for port in fixed.inputs])
+    if widths.sum() > _MOST_ADDRESS_BITS:
+        return fixed
+    rom = _rom(fixed.inputs, widths, fixed.run(_first_codes(fixed.inputs, widths)))
+    if area_of(rom, device) >= area_of(fixed.circuit, device):
+        return fixed
+    return replace(fixed, circuit=rom, about=f"{fixed.about}, as a plain ROM, which is smaller")
+
+
+class RomStrategy:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._widths = np.array([port.width for port in job.inputs])
+
+    def propose(self, target: FitTarget, area_to_beat: float) -> Candidate | None:
+        job = self._job
+        if len(job.inputs) > _MOST_INPUTS or job.has_gaps:  # whose edges a short address would move
+            return None
+        codes = encode(job.inputs, target.x)
+        designs = []
+        for kept in self._addresses(target, codes):
+            values = self._at_centres(kept, _first_codes(job.inputs, kept))
+            for share in _OUTPUT_STEPS:
+                outputs = self._output_formats(values, share * np.sqrt(12 * target.mse_aim))
+                circuit = _rom(job.inputs, kept, encode(outputs, values))
+                designs.append(measure(Lowered(circuit, outputs, run(circuit, codes)), target, job.device))
+        if not designs:
+            return None
+        best = min(reversed(designs), key=lambda design: design.rank)  # of equals, the most exact
+        return Candidate(job.fixed(best.lowered, f"{job.model.describe()}, imitated by a plain ROM"), job.model)
+
+    def _at_centres(self, kept: Ints, codes: Ints) -> Floats:
+        """The model's values in the middle of the cells that hold these codes."""
+        dropped = self._widths - kept
+        centres = ((codes >> dropped) << dropped) + (2.0**dropped - 1) / 2
+        return self._job.model.predict(decode(self._job.inputs, centres))
+
+    def _addresses(self, target: FitTarget, codes: Ints) -> Iterator[Ints]:
+        """Add one bit at a time, of the input where it helps most. Yields the addresses that keep the target."""
+        kept = np.zeros(len(self._widths), dtype=int)
+        found = 0
+        while found < _ADDRESSES_TRIED and kept.sum() < min(_MOST_ADDRESS_BITS, self._widths.sum()):
+            wider = [kept + bit for bit in np.eye(len(kept), dtype=int) if (kept + bit <= self._widths).all()]
+            ratios = [target.budget_ratio(self._at_centres(bits, codes)) for bits in wider]
+            kept = wider[int(np.argmin(ratios))]
+            if min(ratios) <= 1:
+                found += 1
+                yield kept
+
+    def _output_formats(self, values: Floats, steps: Floats) -> tuple[FixedFormat, ...]:
+        formats = []
+        for number, variable in enumerate(self._job.model.signature.outputs):
+            exponent = floor(log2(steps[number]))
+            codes = np.floor(values[:, number] / 2.0**exponent + 0.5)
+            chosen = binary_format(variable.name, Interval(int(codes.min()), int(codes.max())), exponent)
+            formats.append(self._job.outputs[number] or chosen)
+        return tuple(formats)

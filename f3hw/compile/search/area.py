@@ -1,152 +1,152 @@
-"""The smallest circuit for one brief: candidates from every source, trimmed and compared by area."""
+"""The area search for one fit target: find structures, then word lengths for the best, and again if that misses."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from f3hw import progress
-from f3hw.circuit.formats import FixedFormat, decode, encode
-from f3hw.compile.exact.rom import roms
-from f3hw.compile.fit_target import Brief
+from f3hw.circuit.formats import decode, encode
+from f3hw.compile.acceptance import Design
+from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.job import Job
 from f3hw.compile.search import networks
-from f3hw.compile.search.digits import Steps
-from f3hw.compile.search.graph import STEP, Graph, Node
-from f3hw.compile.search.lowering import Lowered, Port, Setting
-from f3hw.compile.search.structure import Individual, Workshop
-from f3hw.compile.search.word_lengths import Design, Trimmer
+from f3hw.compile.search.graph import Graph
+from f3hw.compile.search.lowering import LoweringContext
+from f3hw.compile.search.neuron_fit import splines_of, with_neurons
+from f3hw.compile.search.structure import Individual, Problem, StructureSearch
+from f3hw.compile.search.units import GraphUnits
+from f3hw.compile.search.word_lengths import WordLengthOptimizer
 from f3hw.fuzzy.neurons import Neuron
-from f3hw.models.model import Model
 from f3hw.models.networks.network import Network
-from f3hw.targets.devices import Device
-from f3hw.targets.mapping import map_circuit
 
-_SEARCHED_ROWS = 1200
-_FINALISTS = 8
-_RETRIES = 3
-_STRUCTURE_SHARE = 0.7  # of the effort
+_SEARCHED_ROWS = 1200  # enough to tell structures apart. The finalists are trained on all.
+_STRUCTURE_SHARE = 0.7  # of the effort. Word lengths get the rest:
+_HEAT_SHARE = 1 / 8  # this much of that for each of the most promising graphs,
+_FINAL_SHARE = 1 / 2  # and this much for the winner.
+_FINALISTS = 8  # the estimate is some 10% off, so its best is not always the best
+_IN_THE_HEATS = 3
+_FINAL_ITERATIONS = 40  # of LM, on all rows
+_RESTARTS = 4  # graphs of the archive that a later search goes on from
+# The float network's weights are rounded at these Lagrange multipliers, in cells for the whole MSE limit.
+_LAGRANGES_AS_A_RIVAL = (3000.0,)
+_LAGRANGES_IF_KEPT = (500.0, 2500.0, 15000.0, 1e5)
+_NEURON_MISFIT = 0.004  # of the MSE limit
+
+_RETRIES = 3  # each aims at half the MSE of the last
+_RETRY_EFFORT = 1 / 3
+_RETRY_GAIN = 0.9  # retries end once one leaves more than this of the budget ratio,
+_NEAR_MISS = 1.3  # unless that is below this
+_HARD_ROW = 0.6  # of the worst error allowed: a row that misses by more gains weight,
+_MOST_WEIGHT_GAIN = 3  # but at most this factor at a time
+_HARD_ROW_PRIORITY = 4  # the power of its weight by which a row is more likely to be searched on
 
 
 @dataclass(frozen=True)
-class Freedom:
+class SearchSpace:
     """What the search may change, and for how many seconds of a typical core."""
 
-    inputs: tuple[FixedFormat, ...]
-    outputs: tuple[FixedFormat | str, ...]  # a name, where the field is still to be chosen
-    device: Device
-    effort: float
+    seconds: float
     seed: int = 0
-    neuron: Neuron | None = None  # of a new network; None keeps the model's structure
-    products: bool = True
+    neuron: Neuron | None = None  # of a new network; None keeps the float network's structure
+    allow_products: bool = True
 
 
 class Found(NamedTuple):
-    model: Model
+    network: Network
     design: Design
-    is_rom: bool = False
 
 
-class Seeker:
-    """Graphs see inputs from −1 to 1, and outputs scaled so that each has the same allowance."""
+class AreaSearch:
+    """`archive` holds the good structures of an earlier search, to go on from."""
 
-    def __init__(self, model: Model, brief: Brief, freedom: Freedom, met: Sequence[Individual] = ()) -> None:
-        self.model, self.brief, self.freedom, signature = model, brief, freedom, model.signature
-        self._rng, self._presence = np.random.default_rng(freedom.seed), np.ones(len(brief.x))
-        self._allowance = 1 / max(float(np.mean(brief.y.var(axis=0) / brief.allowance)), 1.0)
-        self._mean, self._scale = brief.y.mean(axis=0), np.sqrt(brief.allowance / self._allowance)
-        codes = encode(freedom.inputs, brief.x)
-        steps = [2 * field.scale / own.span for field, own in zip(freedom.inputs, signature.inputs, strict=True)]
-        ports, units = [], []
-        for at, (mean, scale) in enumerate(zip(self._mean, self._scale, strict=True)):
-            output = freedom.outputs[0 if signature.classes else at]
-            field = output if isinstance(output, FixedFormat) else None
-            ports.append(Port(str(output), ((field.zero if field else 0) - mean) / scale, field))
-            units.append((field.scale if field else 1) / scale)
-        x, self._y = 2 * signature.unit_inputs(decode(freedom.inputs, codes)) - 1, (brief.y - self._mean) / self._scale
-        self._setting = Setting(
-            x, codes, freedom.inputs, ports, Steps(steps, units), bool(signature.classes), freedom.device.dsps
-        )
-        lows, spans = np.array([(0, 1) if signature.classes else (v.low, v.span) for v in signature.outputs]).T
-        self._to_model = (self._mean - lows) / spans, self._scale / spans
-        self.met = list(met)  # good structures, which a search goes on from
-        self._graphs = self._candidates(1.0, freedom.effort)
+    def __init__(
+        self, job: Job, network: Network, target: FitTarget, space: SearchSpace, archive: list[Individual]
+    ) -> None:
+        self.target = target
+        self.archive = archive
+        self._job = job
+        self._network = network
+        self._space = space
+        self._rng = np.random.default_rng(space.seed)
+        self._units = GraphUnits(job, target)
+        self._y = self._units.outputs(target.y)
+        self._row_weights = np.ones(len(target.x))
+        codes = encode(job.inputs, target.x)
+        x = self._units.inputs(decode(job.inputs, codes))
+        self._context = LoweringContext(job, x, codes, self._units.port_scales(), self._units.output_zeros())
+        self._graphs = self._find_graphs(1.0, space.seconds)
 
-    def _workshop(self, share: float, rows: int | None = None) -> Workshop:
-        # Rows that were given more weight come first.
-        chosen = np.argsort(self._rng.random(len(self._y)) / self._presence**4)[:rows]
-        x, y, row_weights = self._setting.x[chosen], self._y[chosen], self._presence[chosen]
-        return Workshop(x, y, row_weights, self._setting.steps, share * self._allowance, self.freedom.products)
-
-    def _candidates(self, share: float, effort: float) -> list[Graph]:
-        """Rounded graphs that aim at this share of the allowance."""
-        ones, (offset, gain) = np.ones(len(self.freedom.inputs)), self._to_model
-        network = self.model.function_as(Network).rescaled((ones / 2, ones / 2), (-offset / gain, 1 / gain))
-        own, whole = networks.graph_of(network), self._workshop(share)
-        if self.model.signature.classes:
-            own = own.changed(
-                {at: _difference(own.nodes[at], own.nodes[-1], gain[0] / gain[-1 - at]) for at in own.outputs}
-            )
-        starts = [(own, price) for price in ((3000.0,) if self.freedom.neuron else (500.0, 2500.0, 15000.0, 1e5))]
-        if self.freedom.neuron:
-            with progress.task("Searching for a small structure") as report:
-                workshop = self._workshop(share, _SEARCHED_ROWS)
-                self.met = workshop.evolve(
-                    [one.graph for one in self.met[:4]], _STRUCTURE_SHARE * effort, self._rng, report
-                )
-            starts += [(one.graph, one.price) for one in self.met[:_FINALISTS]]
-        graphs = [one.graph for graph, price in starts if (one := whole.finish(graph, price, 40))]
-        return graphs + ([networks.fused(network)] if network.inputs == 1 else [])
-
-    def _trimmed(self, tightness: float, effort: float) -> Found:
-        freedom = self.freedom
-
-        def load_of(lowered: Lowered) -> float:
-            return tightness * self.brief.load(decode(lowered.outputs, lowered.results))
-
-        def trimmer(graph: Graph) -> Trimmer:
-            return Trimmer(graph, self._setting, freedom.device, load_of, self._allowance)
-
-        def ranked(trimmers: list[Trimmer]) -> list[Trimmer]:
-            return sorted(trimmers, key=lambda one: one.promise)
-
-        field, found = ranked([trimmer(graph) for graph in self._graphs])[:3], []
-        for one in field:
-            one.improve(effort / 8)
-        for one in ranked(field)[:1]:
-            model = self.model
-            if freedom.neuron and any(getattr(node.curve, "neuron", None) is STEP for node in one.graph.nodes.values()):
-                one.adopt(networks.with_neurons(one.graph, self._setting.x, freedom.neuron, 0.004 * self._allowance))
-                ones = np.ones(len(freedom.inputs))
-                network = networks.Unrolled.of(one.graph).network.rescaled((-ones, 2 * ones), self._to_model)
-                model = replace(model, function=network)
-            one.improve(effort / 2)
-            found.append(Found(model, one.best))
-        for rom in roms(self.model.predict, self.brief, freedom.inputs, freedom.outputs):
-            found.append(
-                Found(self.model, Design(rom, map_circuit(rom.circuit, freedom.device).area, load_of(rom)), True)
-            )
-        return min(reversed(found), key=lambda one: one.design.rank)
-
-    def seek(self, tightness: float = 1.0) -> Found:
-        """The smallest circuit whose load is at most 1 / tightness, or else the nearest miss."""
-        effort = (1 - _STRUCTURE_SHARE) * self.freedom.effort
-        with progress.task("Trimming widths and tables"):
-            best = self._trimmed(tightness, effort)
+    def run(self, tightness: float, area_to_beat: float) -> Found:
+        """The smallest circuit that keeps the target at this tightness, or else the nearest miss."""
+        target = replace(self.target, tightness=tightness)
+        seconds = (1 - _STRUCTURE_SHARE) * self._space.seconds
+        best = self._optimize_word_lengths(target, seconds)
         for retry in range(1, 1 + _RETRIES):
-            if best.design.load <= 1:
+            if best.design.keeps_budget or best.design.area >= area_to_beat:
                 break
-            if self.brief.error_limit:
-                lowered = best.design.lowered
-                misses = np.abs(decode(lowered.outputs, lowered.results) - self.brief.y).max(axis=1)
-                self._presence *= np.clip(misses / (0.6 * self.brief.error_limit), 1, 3)
-            self._graphs = self._candidates(0.5**retry / tightness, self.freedom.effort / 3)
-            before, best = best, min(best, self._trimmed(tightness, effort / 2), key=lambda one: one.design.rank)
-            if best.design.load > max(0.9 * before.design.load, 1.3):
+            self._weigh_hard_rows(best.design)
+            self._graphs = self._find_graphs(0.5**retry / tightness, self._space.seconds * _RETRY_EFFORT)
+            before = best.design.budget_ratio
+            best = min(best, self._optimize_word_lengths(target, seconds / 2), key=lambda found: found.design.rank)
+            if best.design.budget_ratio > max(_RETRY_GAIN * before, _NEAR_MISS):
                 break
         return best
 
+    def _weigh_hard_rows(self, design: Design) -> None:
+        """Lawson's reweighting, which turns least squares towards the least worst error."""
+        if self.target.error_limit:
+            misses = np.abs(design.lowered.values - self.target.y).max(axis=1)
+            self._row_weights *= np.clip(misses / (_HARD_ROW * self.target.error_limit), 1, _MOST_WEIGHT_GAIN)
 
-def _difference(node: Node, first: Node, scale: float) -> Node:
-    weights = {source: node.weights.get(source, 0) - scale * first.weights.get(source, 0) for source in node.weights}
-    return Node({source: weight for source, weight in weights.items() if weight}, node.offset - scale * first.offset)
+    def _structure_search(self, share: float, rows: int | None = None) -> StructureSearch:
+        chosen = np.argsort(self._rng.random(len(self._y)) / self._row_weights**_HARD_ROW_PRIORITY)[:rows]
+        problem = Problem(
+            self._context.x[chosen],
+            self._y[chosen],
+            self._row_weights[chosen],
+            self._context.port_scales,
+            share * self._units.mse_limit,
+            self._job.device.family,
+            self._space.allow_products,
+        )
+        return StructureSearch(problem)
+
+    def _find_graphs(self, share: float, seconds: float) -> list[Graph]:
+        """Graphs with rounded weights that aim at this share of the MSE limit. The float network's is one of them."""
+        network = self._units.network_in_graph_units(self._network)
+        given = networks.graph_of(network)
+        if self._job.model.signature.classes:
+            given = networks.relative_to_first(given, self._units.output_scales)
+        on_all_rows = self._structure_search(share)
+        starts = [
+            (given, lagrange) for lagrange in (_LAGRANGES_AS_A_RIVAL if self._space.neuron else _LAGRANGES_IF_KEPT)
+        ]
+        if self._space.neuron:
+            with progress.task("Searching for a small structure") as report:
+                search = self._structure_search(share, _SEARCHED_ROWS)
+                earlier = [individual.graph for individual in self.archive[:_RESTARTS]]
+                search.evolve(earlier, _STRUCTURE_SHARE * seconds, self._rng, report)
+            self.archive = search.archive
+            starts += [(individual.graph, individual.lagrange) for individual in self.archive[:_FINALISTS]]
+        fitted = [on_all_rows.fit(graph, lagrange, _FINAL_ITERATIONS) for graph, lagrange in starts]
+        graphs = [individual.graph for individual in fitted if individual]
+        if network.inputs == 1:
+            graphs.append(networks.fused(network))
+        return graphs
+
+    def _optimize_word_lengths(self, target: FitTarget, seconds: float) -> Found:
+        mse_limit = self._units.mse_limit
+        with progress.task("Choosing word lengths and tables"):
+            optimizers = [WordLengthOptimizer(graph, self._context, target, mse_limit) for graph in self._graphs]
+            optimizers.sort(key=lambda optimizer: optimizer.projected_area)
+            for optimizer in optimizers[:_IN_THE_HEATS]:
+                optimizer.improve(seconds * _HEAT_SHARE)
+            winner = min(optimizers[:_IN_THE_HEATS], key=lambda optimizer: optimizer.projected_area)
+            network = self._network
+            if self._space.neuron and splines_of(winner.graph):
+                tolerance = _NEURON_MISFIT * mse_limit
+                winner.adopt(with_neurons(winner.graph, self._context.x, self._space.neuron, tolerance))
+                network = self._units.network_in_model_units(networks.Unrolled.of(winner.graph).network)
+            winner.improve(seconds * _FINAL_SHARE)
+        return Found(network, winner.best)

@@ -1,6 +1,7 @@
-"""A graph's cells and rounding noise in closed form, at each price of error, and the widths that give them.
+"""A graph's cells and rounding noise in closed form, and the word lengths that give them.
 
-Rounding errors add up independently. So at one price in cells per MSE, each sum and table picks its own widths.
+Rounding errors add up independently. So for one Lagrange multiplier, in cells per unit of MSE, each sum, table and
+product picks its word lengths alone. Sweeping the multiplier traces the graph's curve of cells against noise.
 """
 
 from functools import cache
@@ -9,130 +10,188 @@ from typing import NamedTuple
 
 import numpy as np
 
-from f3hw.arrays import Floats
+from f3hw.arrays import Floats, Ints
 from f3hw.circuit.arithmetic import dyadic_digits
-from f3hw.circuit.multipartite import Form, all_forms
-from f3hw.compile.search.digits import ADDER_OVERHEAD, Steps, find_units, natural_step
-from f3hw.compile.search.graph import Graph, Probe
+from f3hw.circuit.tables import Split, all_splits
+from f3hw.compile.search.graph import Graph, Product, Ridge
+from f3hw.compile.search.scales import Scales, optimal_step
+from f3hw.compile.search.sensitivities import Sensitivities
+from f3hw.targets.cost import mean_adder_overhead, mean_table_bit_cells
+from f3hw.targets.family import Family
 
-_PRICES = np.geomspace(3, 1e5, 18)  # for an allowance of 1
-COVERS = (0.88, 1.1)  # of the rows' range, by a table. It clamps the rest, which is cheap where the ends are flat.
+# In cells for the whole MSE limit: from a circuit of a few LUTs to one that fills a device, about half a bit apart.
+_LAGRANGE_MULTIPLIERS = np.geomspace(3, 1e5, 18)
+# How much of the rows' range a table must span. Clamping the rest is cheap where the ends are flat; else it spans all.
+TABLE_COVERS = (0.88, 1.1)
+_SPARE_OUTPUT_BITS = 0.3  # of a table, whose range fills its top bit only in part
+_PRODUCT_CELLS_PER_BIT = 1.5  # of a product's result, since several rows of adders share it
+_PRODUCT_NOISE = 1 / 18  # times step², for each row that is cut off. It is under 1/12, since a row is often 0.
 
 
-class Widths(NamedTuple):
-    """One node's choices. Exponents are of two, in the node's units."""
+class WordLengths(NamedTuple):
+    """One node's choices. Each is an exponent of two, times the signal's scale."""
 
-    step: int = 0  # of the sum's terms
-    reach: int = 0  # of the range that the table covers
-    form: Form = Form(1, 1)
-    out: int = 0  # of the value
+    sum_step: int = 0  # to which the sum's terms are cut
+    table_span: int = 0  # of the sum, that the table's addresses cover
+    split: Split = Split(1, 1)
+    value_step: int = 0
 
 
-class _Forms(NamedTuple):
-    """A form costs per_bit × W + per_steep_bit × log2(steepness) + fixed cells, where W is the output's width."""
+class _SplitModel(NamedTuple):
+    """A split costs per_bit × W + per_steep_bit × log2(steepness) + fixed cells, where W is the output's width."""
 
     per_bit: Floats
     per_steep_bit: Floats
     fixed: Floats
-    roundings: Floats
-    lowest: Floats  # how many places below the top its last correction starts
-    address_noise: Floats
-    bend_noise: Floats
+    roundings: Floats  # of the output
+    lowest_correction: Floats  # how many places below the address's top it starts
+    address_noise: Floats  # times (span × slope)²
+    curvature_noise: Floats  # times (span² × second derivative)²
 
 
-def _describe(form: Form) -> tuple[float, ...]:
-    def leaves(bits: int) -> float:
-        return max(2.0 ** (bits - 4), 1) * (1.1 if bits > 7 else 1)
-
-    pieces, per_steep_bit, fixed = form.pieces_of(), 0.0, 0.0
-    bend_noise = 16.0**-form.base / 720 * bool(pieces)
-    for index, (top, above, bits) in enumerate(pieces):
-        table = leaves(top + bits) if form.pieces else leaves(top) * (index == 0)
-        per_steep_bit += table + (index > 0)
-        fixed += ADDER_OVERHEAD - above * (table + (index > 0))
-        bend_noise += 4.0**-above * (1 - 4.0**-bits) * (4.0**-top - 4.0**-form.base) / 144
-    per_bit, lowest = leaves(form.base) + per_steep_bit + bool(pieces), pieces[-1][1] if pieces else -99
-    return per_bit, per_steep_bit, fixed + 0.3 * per_bit, 1 + len(pieces), lowest, 4.0**-form.bits / 12, bend_noise
+def _model_of(split: Split, family: Family) -> tuple[float, ...]:
+    corrections = split.corrections()
+    per_steep_bit = fixed = curvature_noise = 0.0
+    if corrections:
+        curvature_noise = 16.0**-split.base / 720  # of a parabola about its best line
+    for index, (slope_bits, above, bits) in enumerate(corrections):
+        if split.pieces:
+            cells = mean_table_bit_cells(slope_bits + bits, family)
+        else:
+            cells = 0.0 if index else mean_table_bit_cells(slope_bits, family)  # all share one table of slopes
+        if index:
+            cells += 1  # an adder joins it to the other corrections
+        per_steep_bit += cells
+        fixed += mean_adder_overhead(family) - above * cells
+        # Neighbouring segments share a slope.
+        curvature_noise += 4.0**-above * (1 - 4.0**-bits) * (4.0**-slope_bits - 4.0**-split.base) / 144
+    per_bit = mean_table_bit_cells(split.base, family) + per_steep_bit + bool(corrections)
+    fixed += _SPARE_OUTPUT_BITS * per_bit
+    lowest = corrections[-1].above if corrections else -np.inf
+    return per_bit, per_steep_bit, fixed, 1 + len(corrections), lowest, 4.0**-split.bits / 12, curvature_noise
 
 
 @cache
-def _forms() -> _Forms:
-    return _Forms(*np.array([_describe(form) for form in all_forms()]).T)
+def _split_models(family: Family) -> _SplitModel:
+    return _SplitModel(*np.array([_model_of(split, family) for split in all_splits()]).T)
 
 
-class Estimate:
-    """`cells` and `noise` have one entry for each of `prices`."""
+class AreaEstimate:
+    """`cells` and `noise`, the MSE that rounding adds, have one entry for each of `lagranges`."""
 
-    def __init__(self, graph: Graph, probe: Probe, steps: Steps, allowance: float, cover: float = COVERS[0]) -> None:
-        self.graph, self.probe, self.units = graph, probe, find_units(graph, probe, steps)
-        self.prices, self._cover = _PRICES / allowance, cover
-        self.cells, self.noise = np.ones(len(_PRICES)), np.full(len(_PRICES), 1e-300)
-        self._tables: dict[int, tuple[int, np.ndarray]] = {}
-        self._values: dict[int, Floats] = {}
-        for at, node in graph.nodes.items():
-            if node.is_product:
-                self._product(at)
-            else:
-                finest = self._sum(at)
-                if node.curve:
-                    self._table(at, finest)
+    def __init__(
+        self,
+        graph: Graph,
+        sensitivities: Sensitivities,
+        scales: Scales,
+        family: Family,
+        mse_limit: float,
+        table_cover: float = TABLE_COVERS[0],
+    ) -> None:
+        self.lagranges = _LAGRANGE_MULTIPLIERS / mse_limit
+        self.cells = np.ones(len(self.lagranges))
+        self.noise = np.full(len(self.lagranges), 1e-300)
+        self._graph = graph
+        self._sensitivities = sensitivities
+        self._scales = scales
+        self._family = family
+        self._table_cover = table_cover
+        self._table_spans: dict[int, int] = {}
+        self._splits: dict[int, Ints] = {}
+        self._value_steps: dict[int, Floats] = {}
+        for signal, node in graph.nodes.items():
+            if isinstance(node, Product):
+                self._add_product(signal, node)
+                continue
+            input_step = self._add_sum(signal)
+            if isinstance(node, Ridge):
+                self._add_table(signal, input_step)
 
-    def _sum(self, at: int) -> float:
-        """Returns the step of a lone input, whose table can have no finer address."""
-        node, gain, unit = self.graph.nodes[at], self.probe.sum_gains[at], abs(self.units.sums[at])
-        terms = [
-            (unit * 2.0**place, self.probe.span(source) / abs(self.units.values[source]), source, rank)
-            for source, ratio in node.ratios.items()
-            for rank, (_, place) in enumerate(dyadic_digits(ratio))
-        ]
-        if len(terms) < 2:
-            return next((size for size, _, source, _ in terms if source < self.graph.inputs), 0.0)
-        step, spans = natural_step(self.prices, gain), sorted(size * codes for size, codes, _, _ in terms)
-        for span in np.cumsum(spans)[1:]:
-            self.cells += ADDER_OVERHEAD + np.log2(1 + span / step)
-        for size, _, source, rank in terms:
-            if source < self.graph.inputs or rank:
-                self.noise += gain * np.maximum(step**2 - size**2 * (source < self.graph.inputs), 0) / 12
+    def _add_sum(self, signal: int) -> float:
+        """Returns the step of a lone input, whose table can have no finer address, or else 0."""
+        gain = self._sensitivities.sum_gains[signal]
+        spans = []
+        cut_terms = []  # the step that each has already, if it is an input's. A table's step follows the sum's.
+        for source, multiplier in self._graph.sums[signal].multipliers.items():
+            codes = self._sensitivities.span(source) / abs(self._scales.values[source])
+            for rank, (_, place) in enumerate(dyadic_digits(multiplier)):
+                term_step = abs(self._scales.sums[signal]) * 2.0**place
+                spans.append(term_step * codes)
+                if self._graph.is_input(source):
+                    cut_terms.append(term_step)
+                elif rank:
+                    cut_terms.append(0.0)
+        if len(spans) < 2:
+            return cut_terms[0] if cut_terms else 0.0
+        step = optimal_step(self.lagranges, gain)
+        for span in np.cumsum(sorted(spans))[1:]:
+            self.cells += mean_adder_overhead(self._family) + np.log2(1 + span / step)
+        for term_step in cut_terms:
+            self.noise += gain * np.maximum(step**2 - term_step**2, 0) / 12
         return 0.0
 
-    def _table(self, at: int, finest: float) -> None:
-        probe, forms, unit, prices = self.probe, _forms(), abs(self.units.sums[at]), self.prices[:, None]
-        reach = ceil(log2(self._cover * np.ptp(probe.sums[at]) / unit + 1e-300))
-        window, shape, gains = unit * 2.0**reach, probe.shapes[at], probe.value_gains[at]
-        steepness = log2(shape.steepest * window / probe.span(at) + 1e-9)
-        steps = natural_step(prices, gains.mean(), forms.per_bit / forms.roundings)
-        width = np.maximum(np.log2(probe.span(at) / steps), 1)
-        cells = forms.per_bit * width + (forms.per_steep_bit * steepness + forms.fixed)
-        noise = probe.sum_gains[at] * np.maximum(window**2 * forms.address_noise - finest**2 / 12, 0)
-        noise += np.mean(gains * shape.bend**2) * window**4 * forms.bend_noise
-        noise = noise + np.minimum(forms.per_bit / (prices * log(4)), gains.mean() * probe.span(at) ** 2 / 12)
-        useless = (width + steepness < forms.lowest + 0.5) | (window**2 * forms.address_noise < finest**2 / 13)
-        best = np.where(useless, np.inf, cells + prices * noise).argmin(axis=1)
-        chosen = np.arange(len(prices)), best
+    def _add_table(self, signal: int, input_step: float) -> None:
+        """Arrays here are (Lagrange multiplier, split)."""
+        sensitivities = self._sensitivities
+        models = _split_models(self._family)
+        lagranges = self.lagranges[:, None]
+        shape = sensitivities.shapes[signal]
+        gains = sensitivities.value_gains[signal]
+        value_span = sensitivities.span(signal)
+        scale = abs(self._scales.sums[signal])
+        exponent = ceil(log2(self._table_cover * np.ptp(sensitivities.sums[signal]) / scale + 1e-300))
+        span = scale * 2.0**exponent
+
+        steps = optimal_step(lagranges, gains.mean(), models.per_bit / models.roundings)
+        width = np.maximum(np.log2(value_span / steps), 1)
+        steepness = log2(shape.steepest_slope * span / value_span + 1e-9)
+        cells = models.per_bit * width + (models.per_steep_bit * steepness + models.fixed)
+
+        address_variance = span**2 * models.address_noise
+        noise = sensitivities.sum_gains[signal] * np.maximum(address_variance - input_step**2 / 12, 0)
+        noise += np.mean(gains * shape.second_derivative**2) * span**4 * models.curvature_noise
+        # At the optimal step, the output's rounding noise depends on the cells per bit alone.
+        noise = noise + np.minimum(models.per_bit / (lagranges * log(4)), gains.mean() * value_span**2 / 12)
+
+        has_empty_correction = width + steepness < models.lowest_correction + 0.5
+        is_finer_than_its_input = address_variance < input_step**2 / 13  # and not merely as fine, which is / 12
+        costs = np.where(has_empty_correction | is_finer_than_its_input, np.inf, cells + lagranges * noise)
+        best = costs.argmin(axis=1)
+        chosen = np.arange(len(lagranges)), best
         self.cells += cells[chosen]
         self.noise += noise[chosen]
-        self._tables[at], self._values[at] = (reach, best), steps[chosen]
+        self._table_spans[signal] = exponent
+        self._splits[signal] = best
+        self._value_steps[signal] = steps[chosen]
 
-    def _product(self, at: int) -> None:
-        rows = np.min([np.log2(2 + self.probe.span(f) / self._values[f]) for f in self.graph.nodes[at].weights], axis=0)
-        gain = self.probe.value_gains[at].mean()
-        step = self._values[at] = natural_step(self.prices, gain, 1.5)
-        self.cells += (rows - 1) * (ADDER_OVERHEAD + np.maximum(np.log2(self.probe.span(at) / step) - rows / 3, 1))
-        self.noise += gain * step**2 * rows / 18
+    def _add_product(self, signal: int, product: Product) -> None:
+        """A truncated multiplier: a row for each bit of the narrower factor, and a triangle cut off."""
+        span = self._sensitivities.span
+        rows = np.min([np.log2(2 + span(factor) / self._value_steps[factor]) for factor in product.sources], axis=0)
+        gain = self._sensitivities.value_gains[signal].mean()
+        step = optimal_step(self.lagranges, gain, _PRODUCT_CELLS_PER_BIT)
+        mean_width = np.maximum(np.log2(span(signal) / step) - rows / 3, 1)
+        self.cells += (rows - 1) * (mean_adder_overhead(self._family) + mean_width)
+        self.noise += gain * step**2 * rows * _PRODUCT_NOISE
+        self._value_steps[signal] = step
 
-    def cells_at(self, noise: float) -> tuple[float, float]:
-        """The cells and the price at which the rounding adds this much to the MSE."""
-        falling = -np.log(np.minimum.accumulate(self.noise))
-        cells, price = (np.exp(np.interp(-log(noise), falling, np.log(own))) for own in (self.cells, self.prices))
-        return float(cells), float(price)
+    def at_noise(self, noise: float) -> tuple[float, float]:
+        """The cells and the Lagrange multiplier at which rounding adds this much to the MSE."""
+        precision = -np.log(np.minimum.accumulate(self.noise))
+        cells = np.exp(np.interp(-log(noise), precision, np.log(self.cells)))
+        lagrange = np.exp(np.interp(-log(noise), precision, np.log(self.lagranges)))
+        return float(cells), float(lagrange)
 
-    def widths(self, place: int) -> dict[int, Widths]:
-        """Every node's widths at one of the `prices`."""
-        chosen = dict.fromkeys(self.graph.nodes, Widths())
-        for at, gain in self.probe.sum_gains.items():
-            chosen[at] = Widths(round(log2(natural_step(self.prices[place], gain) / abs(self.units.sums[at]))))
-        for at, (reach, best) in self._tables.items():
-            chosen[at] = chosen[at]._replace(reach=reach, form=all_forms()[best[place]])
-        for at, steps in self._values.items():
-            chosen[at] = chosen[at]._replace(out=round(log2(steps[place] / abs(self.units.values[at]))))
+    def word_lengths(self, index: int) -> dict[int, WordLengths]:
+        """Every node's, at one of the `lagranges`."""
+        chosen = dict.fromkeys(self._graph.nodes, WordLengths())
+        for signal, gain in self._sensitivities.sum_gains.items():
+            step = optimal_step(self.lagranges[index], gain)
+            chosen[signal] = WordLengths(round(log2(step / abs(self._scales.sums[signal]))))
+        for signal, splits in self._splits.items():
+            split = all_splits()[splits[index]]
+            chosen[signal] = chosen[signal]._replace(table_span=self._table_spans[signal], split=split)
+        for signal, steps in self._value_steps.items():
+            value_step = round(log2(steps[index] / abs(self._scales.values[signal])))
+            chosen[signal] = chosen[signal]._replace(value_step=value_step)
         return chosen

@@ -1,139 +1,187 @@
-"""The search for a graph's widths, on the real circuit and its real errors."""
+"""The word-length optimizer: a local search for one graph's widths, on the real circuit and its real errors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from f3hw.circuit.multipartite import all_forms
-from f3hw.compile.search.estimate import COVERS, Estimate, Widths
+from f3hw.circuit.tables import Split, all_splits
+from f3hw.compile.acceptance import Design, measure
+from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.search.estimate import TABLE_COVERS, AreaEstimate, WordLengths
 from f3hw.compile.search.graph import Graph
-from f3hw.compile.search.lowering import Lowered, Lowering, Setting
+from f3hw.compile.search.lowering import Lowering, LoweringContext
+from f3hw.compile.search.work import Work
 from f3hw.errors import InputError
-from f3hw.targets.devices import Device
-from f3hw.targets.mapping import map_circuit
+
+Choice = dict[int, WordLengths]  # for each node
+
+# Area falls about as the budget ratio to these powers rises. Far past the budget, word lengths no longer help.
+_EXPONENT_WITHIN = 0.3
+_EXPONENT_NEAR = 0.6
+_EXPONENT_FAR = 2
+_FAR_RATIO = 1.2
+_LEAST_RATIO = 0.5  # more slack than this can seldom be turned into cells
+_AIMED_RATIO = 0.99  # of combined changes, whose effects add up only roughly
+_COMBINATIONS_TRIED = 12  # from each front
+_FRONT_SIZE = 150  # which bounds the time of combining
+_FRONT_RESOLUTION = 1e-3  # of the budget ratio
+_PLAIN_SLOPE_BITS = 4  # the most that a split may have if it is one step from a plain table
 
 
-class Design(NamedTuple):
-    """A circuit keeps its budget if its `load`, a ratio of squared errors, is at most 1."""
-
-    lowered: Lowered
+class Point(NamedTuple):
     area: float
-    load: float
+    budget_ratio: float
+    choice: Choice
+
+
+def projected_area(design: Design) -> float:
+    """About the area that this design would have at a budget ratio of 1."""
+    ratio = design.budget_ratio
+    exponent = _EXPONENT_WITHIN if ratio < 1 else _EXPONENT_NEAR if ratio < _FAR_RATIO else _EXPONENT_FAR
+    return (design.area + 1) * max(ratio, _LEAST_RATIO) ** exponent
+
+
+def pareto_front(points: list[Point]) -> list[Point]:
+    """By rising area, thinned out."""
+    front: list[Point] = []
+    for point in sorted(points, key=lambda point: (point.area, point.budget_ratio)):
+        if not front or point.budget_ratio < front[-1].budget_ratio - _FRONT_RESOLUTION:
+            front.append(point)
+    return front[:: len(front) // _FRONT_SIZE + 1]
+
+
+def _neighbouring_splits(split: Split) -> Iterator[Split]:
+    for other in all_splits():
+        moves = [abs(new - old) for new, old in zip(other, split, strict=True)]
+        is_near = max(moves[:2]) <= 1  # in its address and its base
+        leaves_or_becomes_plain = (other.is_plain or split.is_plain) and other.slope <= _PLAIN_SLOPE_BITS
+        if other != split and is_near and (sum(moves) <= 2 or leaves_or_becomes_plain):
+            yield other
+
+
+class _Trial(NamedTuple):
+    design: Design
+    choice: Choice
 
     @property
-    def rank(self) -> tuple[float, float]:
-        return max(self.load, 1), self.area
-
-    @property
-    def promise(self) -> float:
-        """About the area that this design would have at a load of 1."""
-        return (self.area + 1) * max(self.load, 0.5) ** (0.3 if self.load < 1 else 0.6 if self.load < 1.2 else 2)
+    def projected_area(self) -> float:
+        return projected_area(self.design)
 
 
-class Trimmer:
-    """Holds the best design met so far for one graph."""
+class WordLengthOptimizer:
+    """Starts from the estimate's word lengths, at the lowest Lagrange multiplier that keeps the budget."""
 
-    def __init__(
-        self, graph: Graph, setting: Setting, device: Device, load_of: Callable[[Lowered], float], allowance: float
-    ) -> None:
-        self._setting, self._device, self._load_of, self.work = setting, device, load_of, 0.0
-        self._start(graph)
-        for cover in COVERS:
-            self._bisect(Estimate(graph, self._lower.probe, setting.steps, allowance, cover))
-            if self._designs and self.best.load <= 1:
+    def __init__(self, graph: Graph, context: LoweringContext, target: FitTarget, mse_limit: float) -> None:
+        self._context = context
+        self._target = target
+        self._work = Work()
+        self._restart(graph)
+        family = context.job.device.family
+        for cover in TABLE_COVERS:
+            lowering = self._lowering
+            self._bisect(AreaEstimate(graph, lowering.sensitivities, lowering.scales, family, mse_limit, cover))
+            if self._records and self.best.keeps_budget:
                 break
-
-    def _bisect(self, estimate: Estimate) -> None:
-        """Try the lowest price of error that keeps the budget."""
-        low, high = 0, len(estimate.prices) - 1
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (low, middle) if self._try(estimate.widths(middle))[1] <= 1 else (middle + 1, high)
-        self._try(estimate.widths(low))
-
-    def _start(self, graph: Graph) -> None:
-        self.graph, self._lower = graph, Lowering(graph, self._setting)
-        self._tried: dict[tuple, tuple[float, float]] = {}
-        self._designs: list[tuple[Design, dict[int, Widths]]] = []
-
-    def adopt(self, graph: Graph) -> None:
-        """Go on from the best widths so far, with a graph of the same wiring and nearly the same curves."""
-        earlier = sorted(self._designs, key=lambda pair: pair[0].promise)[:3] + self._designs[-1:]
-        self._start(graph)
-        for _, widths in earlier:
-            self._try(widths)
 
     @property
     def best(self) -> Design:
-        return self._designs[-1][0]
+        return self._records[-1].design
 
     @property
-    def promise(self) -> float:
-        return min((design.promise for design, _ in self._designs), default=np.inf)
+    def projected_area(self) -> float:
+        return min((trial.projected_area for trial in self._records), default=np.inf)
 
-    def _try(self, widths: dict[int, Widths]) -> tuple[float, float]:
-        key = tuple(widths.values())
-        if key not in self._tried:
-            try:
-                lowered = self._lower(widths)
-            except InputError:  # past a limit on widths or tables
-                return self._tried.setdefault(key, (np.inf, 1e30))
-            design = Design(lowered, map_circuit(lowered.circuit, self._device).area, self._load_of(lowered))
-            self.work += len(lowered.circuit.nodes) * (6e-5 + 5e-9 * len(lowered.results))
-            self._tried[key] = design.area, design.load
-            if not self._designs or design.rank < self.best.rank:
-                self._designs.append((design, widths))
-            elif design.promise < self.promise:
-                self._designs.insert(-1, (design, widths))
-        return self._tried[key]
+    def _restart(self, graph: Graph) -> None:
+        self.graph = graph
+        self._lowering = Lowering(graph, self._context)
+        self._points: dict[tuple, Point] = {}
+        self._records: list[_Trial] = []  # each had the best rank or projected area in its time; the best is last
 
-    def _variants(self, at: int, own: Widths) -> Iterator[Widths]:
-        node = self.graph.nodes[at]
+    def adopt(self, graph: Graph) -> None:
+        """Go on from the best word lengths so far, with a graph of the same wiring and nearly the same curves."""
+        earlier = sorted(self._records, key=lambda trial: trial.projected_area)[:3] + self._records[-1:]
+        self._restart(graph)
+        for trial in earlier:
+            self._try(trial.choice)
+
+    def _bisect(self, estimate: AreaEstimate) -> None:
+        low, high = 0, len(estimate.lagranges) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if self._try(estimate.word_lengths(middle)).budget_ratio <= 1:
+                high = middle
+            else:
+                low = middle + 1
+        self._try(estimate.word_lengths(low))
+
+    def _try(self, choice: Choice) -> Point:
+        key = tuple(choice.values())
+        if key not in self._points:
+            self._points[key] = self._measure(choice)
+        return self._points[key]
+
+    def _measure(self, choice: Choice) -> Point:
+        try:
+            lowered = self._lowering(choice)
+        except InputError:  # past a limit on widths or tables
+            return Point(np.inf, 1e30, choice)
+        self._work.add_lowering(len(lowered.circuit.nodes), len(lowered.results))
+        trial = _Trial(measure(lowered, self._target, self._context.job.device), choice)
+        if not self._records or trial.design.rank < self.best.rank:
+            self._records.append(trial)
+        elif trial.projected_area < self.projected_area:
+            self._records.insert(-1, trial)
+        return Point(trial.design.area, trial.design.budget_ratio, choice)
+
+    def _neighbours(self, signal: int, lengths: WordLengths) -> Iterator[WordLengths]:
         for change in (1, -1):
-            if not node.is_product:
-                yield own._replace(step=own.step + change)
-            if at >= 0:
-                yield own._replace(out=own.out + change)
-        if node.curve:
-            for form in all_forms():
-                moves = [abs(new - old) for new, old in zip(form, own.form, strict=True)]
-                is_plain = form.bits == form.base or own.form.bits == own.form.base
-                if form != own.form and max(moves[:2]) <= 1 and (sum(moves) <= 2 or (is_plain and form.slope <= 4)):
-                    yield own._replace(form=form)
-            for change in (1, -1):
-                yield own._replace(reach=own.reach + change)
-                if (form := own.form._replace(bits=own.form.bits + change, base=own.form.base + change)) in all_forms():
-                    yield own._replace(reach=own.reach + change, form=form)
+            if signal in self.graph.sums:
+                yield lengths._replace(sum_step=lengths.sum_step + change)
+            if signal not in self.graph.outputs:
+                yield lengths._replace(value_step=lengths.value_step + change)
+        if signal not in self.graph.ridges:
+            return
+        split = lengths.split
+        for other in _neighbouring_splits(split):
+            yield lengths._replace(split=other)
+        for change in (1, -1):
+            respanned = lengths._replace(table_span=lengths.table_span + change)
+            yield respanned
+            same_step = split._replace(bits=split.bits + change, base=split.base + change)
+            if same_step in all_splits():
+                yield respanned._replace(split=same_step)
 
-    def improve(self, effort: float) -> None:
-        """Measure each change of one node, then combine the changes as if their effects added up."""
-        deadline, explored = self.work + effort, set()
-        while self.work < deadline:
-            starts = self._designs[-1], min(self._designs, key=lambda pair: pair[0].promise)
-            if not (fresh := [start for start in starts if id(start[0]) not in explored]):
+    def _combined_changes(self, start: _Trial, deadline: float) -> list[Point]:
+        """Measure each change of one node, and combine them as if their effects added up: a knapsack, by nodes."""
+        origin = start.design
+        front = [Point(origin.area, origin.budget_ratio, start.choice)]
+        for signal in sorted(start.choice, key=lambda signal: -start.choice[signal].split.bits):
+            if self._work.seconds >= deadline:
                 break
-            before, widths = min(fresh, key=lambda pair: pair[0].promise)
-            explored.add(id(before))
-            front: list[tuple[float, float, dict[int, Widths]]] = [(before.area, before.load, widths)]
-            for at in sorted(widths, key=lambda at: -widths[at].form.bits):
-                if self.work < deadline:
-                    effects = [(own, *self._try(widths | {at: own})) for own in self._variants(at, widths[at])]
-                    front = _pareto(
-                        front
-                        + [
-                            (area + new_area - before.area, load + new_load - before.load, chosen | {at: own})
-                            for area, load, chosen in front
-                            for own, new_area, new_load in effects
-                        ]
-                    )
-            for _, _, chosen in sorted(front, key=lambda point: abs(point[1] - 0.99))[:12]:
-                self._try(chosen)
+            neighbours = self._neighbours(signal, start.choice[signal])
+            changes = [self._try(start.choice | {signal: lengths}) for lengths in neighbours]
+            combined = list(front)
+            for point in front:
+                for change in changes:
+                    area = point.area + change.area - origin.area
+                    ratio = point.budget_ratio + change.budget_ratio - origin.budget_ratio
+                    combined.append(Point(area, ratio, point.choice | {signal: change.choice[signal]}))
+            front = pareto_front(combined)
+        return front
 
-
-def _pareto(points: list[tuple[float, float, dict[int, Widths]]]) -> list[tuple[float, float, dict[int, Widths]]]:
-    front: list[tuple[float, float, dict[int, Widths]]] = []
-    for point in sorted(points, key=lambda point: point[:2]):
-        if not front or point[1] < front[-1][1] - 1e-3:
-            front.append(point)
-    return front[:: len(front) // 150 + 1]
+    def improve(self, seconds: float) -> None:
+        """Explore around the best design and around the most promising one, until neither is new."""
+        deadline = self._work.seconds + seconds
+        explored: set[int] = set()
+        while self._work.seconds < deadline:
+            starts = self._records[-1], min(self._records, key=lambda trial: trial.projected_area)
+            unexplored = [trial for trial in starts if id(trial) not in explored]
+            if not unexplored:
+                break
+            start = min(unexplored, key=lambda trial: trial.projected_area)
+            explored.add(id(start))
+            front = self._combined_changes(start, deadline)
+            front.sort(key=lambda point: abs(point.budget_ratio - _AIMED_RATIO))
+            for point in front[:_COMBINATIONS_TRIED]:
+                self._try(point.choice)

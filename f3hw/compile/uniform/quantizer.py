@@ -1,84 +1,56 @@
-"""From a float model to a fixed-point model, scored on rows that did not shape it."""
+"""A model's own datapath, at one word length."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from functools import singledispatch
 from pathlib import Path
 from typing import cast
 
-import numpy as np
-
-from f3hw import progress
-from f3hw.circuit.builder import Builder
 from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.formats import FixedFormat
-from f3hw.circuit.stimulus import every_code
 from f3hw.compile import ports
-from f3hw.compile.uniform.networks import to_word_length
+from f3hw.compile.exact.rom import as_rom_if_smaller
+from f3hw.compile.uniform.networks import integer_network
 from f3hw.compile.uniform.rule_bases import lower_rules
 from f3hw.data.dataset import Dataset
-from f3hw.data.metrics import Score
-from f3hw.errors import require
+from f3hw.errors import InputError, require
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
+from f3hw.models.reference import Reference
 from f3hw.models.rules.base import RuleBase
 from f3hw.names import identifier
-from f3hw.options import Hardware, Precision
-from f3hw.targets.devices import target_of
-from f3hw.targets.mapping import map_circuit
+from f3hw.options import Precision
+from f3hw.targets.family import Device
 
-_TYPICAL_ROWS = 4000
-_MOST_ROM_BITS = 14
+_TYPICAL_ROWS = 4000  # on which a rule base's inner widths are chosen
+Formats = tuple[FixedFormat, ...]
 
 
 def at_word_length(
-    model: Model, data: Dataset, precision: Precision, inputs: tuple[FixedFormat, ...] = ()
+    model: Model, rows: Dataset, precision: Precision, device: Device, inputs: Formats = ()
 ) -> FixedModel:
-    bits, signature, layers = cast(int, precision.bits), model.signature, None
-    inputs, outputs = (
-        inputs or ports.input_fields(signature, precision, bits),
-        ports.output_fields(signature, precision, bits),
-    )
-    if isinstance(model.function, RuleBase):
-        require(precision.rounding != "truncate", "a rule base's rounding", "nearest", precision.rounding)
-        scores = [FixedFormat(label, bits, False, 2 / 2**bits, -0.5) for label in signature.classes]
-        circuit = lower_rules(
-            model.function_as(RuleBase), data.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores)
-        )
-    else:
-        layers = to_word_length(model, data, inputs, outputs, bits, precision.rounding)
-        circuit = layers.lower([field.codes for field in inputs])
-    about = f"{model.describe()}, {bits} bits"
-    return FixedModel(identifier(Path(data.source).stem), about, signature, inputs, outputs, circuit, layers)
+    bits = cast(int, precision.bits)
+    inputs = inputs or ports.input_formats(model.signature, precision, bits)
+    outputs = ports.output_formats(model.signature, precision, bits)
+    circuit, layers = _datapath(model.function, rows, inputs, outputs, bits, precision.rounding)
+    name = identifier(Path(rows.source).stem)
+    fixed = FixedModel(name, f"{model.describe()}, {bits} bits", model.signature, inputs, outputs, circuit, layers)
+    return fixed if layers else as_rom_if_smaller(fixed, device)
 
 
-def scored(fixed: FixedModel, model: Model, data: Dataset, lower: Callable[[Model, Dataset], FixedModel]) -> FixedModel:
-    """Add the float and the fixed-point error. In cross-validation, `lower` quantizes each fold's model."""
-    trials = model.trials(data)
-    targets = np.vstack([unseen.y for _, _, unseen in trials])
-    predicted = [(fixed if trial is model else lower(trial, seen)).predict(unseen.x) for trial, seen, unseen in trials]
-    score = Score.of(model.basis(data), targets, np.vstack(predicted), len(model.signature.classes))
-    return replace(
-        fixed, score=score, float_score=None if data.is_grid else model.score(data), notes=(*data.notes, *fixed.notes)
-    )
+@singledispatch
+def _datapath(function: Reference, rows: Dataset, inputs: Formats, outputs: Formats, bits: int, rounding: str) -> tuple:
+    """The circuit, and the layers of a network. A kind of model that has a datapath registers it here."""
+    raise InputError(f"{function.describe()} has no datapath for --bits. Give an error budget")
 
 
-def _or_as_a_rom(fixed: FixedModel) -> FixedModel:
-    """The same function on every code, as one table, if that is smaller."""
-    if len(fixed.inputs) > 1 or fixed.inputs[0].width > _MOST_ROM_BITS:
-        return fixed
-    builder = Builder(fixed.circuit.inputs)
-    rom = builder.finish([builder.inputs[0].lookup(column) for column in fixed.run(every_code(fixed.circuit.inputs)).T])
-    areas = [map_circuit(circuit, target_of(fixed.hardware)).area for circuit in (rom, fixed.circuit)]
-    return (
-        replace(fixed, circuit=rom, about=f"{fixed.about}, as a plain ROM, which is smaller")
-        if areas[0] < areas[1]
-        else fixed
-    )
+@_datapath.register
+def _(network: Network, rows: Dataset, inputs: Formats, outputs: Formats, bits: int, rounding: str) -> tuple:
+    layers = integer_network(network, rows, inputs, outputs, bits, rounding)
+    return layers.lower([port.codes for port in inputs]), layers
 
 
-def quantize_model(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:
-    def lower(trial: Model, seen: Dataset) -> FixedModel:
-        return at_word_length(trial, seen, precision)
-
-    with progress.task("Quantizing"):
-        fixed = replace(scored(lower(model, model.seen_rows(data)), model, data, lower), hardware=hardware)
-        return _or_as_a_rom(fixed) if isinstance(model.function, RuleBase) else fixed
+@_datapath.register
+def _(base: RuleBase, rows: Dataset, inputs: Formats, outputs: Formats, bits: int, rounding: str) -> tuple:
+    require(rounding != "truncate", "a rule base's rounding", "nearest", rounding)
+    # Class scores run from 0 to 1, and get half of that as room on each side.
+    scores = [FixedFormat(label, bits, False, 2 / 2**bits, -0.5) for label in rows.signature.classes]
+    return lower_rules(base, rows.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores)), None

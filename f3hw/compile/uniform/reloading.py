@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.layers import IntegerNetwork
-from f3hw.compile.uniform.networks import to_word_length
-from f3hw.compile.uniform.quantizer import scored
+from f3hw.compile.acceptance import scored
+from f3hw.compile.uniform.networks import integer_network
 from f3hw.data.dataset import Dataset, Signature
 from f3hw.errors import InputError
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
 
 _OVERSHOOT = 0.02  # of a port's range: a new table may reach a little past the old one
 
@@ -44,11 +45,13 @@ def quantize_like(core: FixedModel, model: Model, data: Dataset) -> FixedModel:
     bits, input_shifts = _layers(core).bits, _layers(core).input_shifts
 
     def lower(trial: Model, seen: Dataset) -> FixedModel:
-        layers = to_word_length(trial, seen, core.inputs, core.outputs, bits, "curvature", input_shifts)
+        layers = integer_network(
+            trial.function_as(Network), seen, core.inputs, core.outputs, bits, "curvature", input_shifts
+        )
         circuit, about = layers.lower(core.circuit.inputs), f"{trial.describe()}, {bits} bits"
         return replace(core, about=about, signature=trial.signature, circuit=circuit, layers=layers, notes=())
 
-    return scored(lower(model, model.seen_rows(data)), model, data, lower)
+    return scored(lower(model, model.seen_rows(data)), model, data, [lower(*fold) for fold in model.fold_models(data)])
 
 
 def loadable_layers(core: FixedModel, new: FixedModel) -> IntegerNetwork:

@@ -1,40 +1,37 @@
 """The plain way to keep a budget: the model as it is, at the shortest word length that does."""
 
 from dataclasses import replace
-from functools import partial
 
 from f3hw import limits, progress
-from f3hw.circuit.fixed import FixedModel
-from f3hw.circuit.formats import FixedFormat
-from f3hw.compile.budget import Budget
-from f3hw.compile.fit_target import Brief
-from f3hw.compile.uniform.quantizer import at_word_length, scored
-from f3hw.data.dataset import Dataset
+from f3hw.compile.acceptance import area_of
+from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.job import Candidate, Job
+from f3hw.compile.uniform.quantizer import at_word_length
 from f3hw.errors import InputError
-from f3hw.models.model import Model
-from f3hw.options import Precision
 
 _FEWEST_BITS = 4
+_AMPLE_BITS = 16  # the only length tried if the float model itself misses the target
 
 
-def at_shortest_word_length(
-    model: Model, data: Dataset, precision: Precision, budget: Budget, brief: Brief, inputs: tuple[FixedFormat, ...]
-) -> FixedModel:
-    """If no word length keeps the budget, the longest that was possible."""
-    unbound, seen = replace(precision, max_rmse=None, max_error=None, min_accuracy=None), model.seen_rows(data)
+class UniformStrategy:
+    def __init__(self, job: Job) -> None:
+        self._job = job
 
-    def lower(trial: Model, rows: Dataset, bits: int) -> FixedModel:
-        return at_word_length(trial, rows, replace(unbound, bits=bits), inputs)
-
-    fixed, reached = lower(model, seen, _FEWEST_BITS), _FEWEST_BITS
-    with progress.task("Looking for the shortest word length"):
-        for bits in range(_FEWEST_BITS, limits.WORD_BITS[1] + 1):
-            try:
-                fixed, reached = lower(model, seen, bits), bits
-            except InputError:  # signals or tables have grown past their limits
-                break
-            if brief.load(fixed.predict(brief.x)) <= 1:
-                fixed = scored(fixed, model, data, partial(lower, bits=bits))
-                if budget.kept_by(fixed, data):
-                    return fixed
-    return scored(fixed, model, data, partial(lower, bits=reached))
+    def propose(self, target: FitTarget, area_to_beat: float) -> Candidate | None:
+        job = self._job
+        unbound = replace(job.precision, max_rmse=None, max_error=None, min_accuracy=None)
+        lengths = range(_FEWEST_BITS, limits.WORD_BITS[1] + 1)
+        if target.budget_ratio(job.model.predict(target.x)) > 1:
+            lengths = range(_AMPLE_BITS, _AMPLE_BITS + 1)
+        fixed = None
+        with progress.task("Looking for the shortest word length"):
+            for bits in lengths:
+                try:
+                    fixed = at_word_length(job.model, job.rows, replace(unbound, bits=bits), job.device, job.inputs)
+                except InputError:  # it has no datapath, or signals or tables have grown past their limits
+                    break
+                if area_of(fixed.circuit, job.device) >= area_to_beat:
+                    return None
+                if target.budget_ratio(fixed.predict(target.x)) <= 1:
+                    break
+        return Candidate(fixed, job.model) if fixed else None

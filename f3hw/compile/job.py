@@ -1,0 +1,66 @@
+"""What a strategy is given, and what it gives back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from f3hw.arrays import Floats, Ints
+from f3hw.circuit.fixed import FixedModel
+from f3hw.circuit.formats import FixedFormat, decode
+from f3hw.circuit.graph import Circuit
+from f3hw.compile.fit_target import FitTarget
+from f3hw.data.dataset import Dataset
+from f3hw.models.grid import grid_points
+from f3hw.models.model import Model
+from f3hw.names import identifier
+from f3hw.options import Precision, Training
+from f3hw.targets.family import Device
+
+
+class Lowered(NamedTuple):
+    circuit: Circuit
+    outputs: tuple[FixedFormat, ...]
+    results: Ints  # the output codes on the fit target's rows
+
+    @property
+    def values(self) -> Floats:
+        return decode(self.outputs, self.results)
+
+
+class Candidate(NamedTuple):
+    fixed: FixedModel
+    model: Model
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Model
+    rows: Dataset  # that may shape the circuit
+    precision: Precision
+    device: Device
+    inputs: tuple[FixedFormat, ...]
+    outputs: tuple[FixedFormat | None, ...]  # None where the strategy chooses
+    seconds: float  # of a typical core, that a search may take
+    training: Training | None  # with these options, a strategy may bring another network
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether the model jumps to a default value somewhere."""
+        return not self.model.function.coverage(grid_points(self.model.signature)).all()
+
+    def fixed(self, lowered: Lowered, about: str) -> FixedModel:
+        name = identifier(Path(self.rows.source).stem)
+        return FixedModel(name, about, self.model.signature, self.inputs, lowered.outputs, lowered.circuit)
+
+
+class Strategy(Protocol):
+    """One way to make a circuit. `compiler.STRATEGIES` lists them."""
+
+    def __init__(self, job: Job) -> None: ...
+
+    def propose(self, target: FitTarget, area_to_beat: float) -> Candidate | None:
+        """Its smallest circuit that keeps the target, or its nearest miss. None if it has nothing to offer.
+
+        If that circuit is rejected, it is asked again, with a tighter target.
+        """
