@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from math import ceil
 from typing import Literal
 
 from f3hw.circuit.formats import FixedFormat
@@ -19,13 +19,23 @@ class PortField(FixedFormat):
 
 
 def slot_width(field: FixedFormat, interface: Interface) -> int:
-    return -(-field.width // 8) * 8 if interface == "axis" else field.width
+    """AXI4-Stream pads each field to whole bytes."""
+    return 8 * ceil(field.width / 8) if interface == "axis" else field.width
+
+
+def bus_width(fields: Sequence[FixedFormat], interface: Interface) -> int:
+    return sum(slot_width(field, interface) for field in fields)
 
 
 def place(fields: Sequence[FixedFormat], interface: Interface) -> tuple[PortField, ...]:
-    """Side by side from bit 0. A flip-flop's fields are ports of their own."""
-    starts = accumulate((slot_width(field, interface) * (interface != "flipflop") for field in fields), initial=0)
-    return tuple(PortField(**vars(field), lsb=start) for field, start in zip(fields, starts, strict=False))
+    """Side by side from bit 0. A flip-flop's fields are separate ports."""
+    placed = []
+    lsb = 0
+    for field in fields:
+        placed.append(PortField(**vars(field), lsb=lsb))
+        if interface != "flipflop":
+            lsb += slot_width(field, interface)
+    return tuple(placed)
 
 
 @dataclass(frozen=True)
@@ -50,30 +60,32 @@ class Core:
         names = [field.name for field in (*self.inputs, *self.outputs)]
         require(self.interface != "flipflop" or {*names} <= {*"jkdq"}, "a flip-flop's ports", "j, k, d and q", names)
 
-    def _bus(self, fields: Sequence[PortField]) -> int:
-        return sum(slot_width(field, self.interface) for field in fields)
-
-    def _loading(self, ports: dict[str, int]) -> dict[str, int]:
-        return {f"s_axil_{name}": width for name, width in ports.items() if self.address_bits}
-
     @property
     def input_ports(self) -> dict[str, int]:
         """The width of each input but the clock."""
         if self.interface == "flipflop":
             return {"rst": 1, "en": 1} | {field.name: field.width for field in self.inputs}
+        width = bus_width(self.inputs, self.interface)
         if self.interface == "bare":
-            return {"x": self._bus(self.inputs)}
-        handshake = dict.fromkeys(("rst", "s_axis_tvalid", "s_axis_tlast", "m_axis_tready"), 1)
-        addresses = dict.fromkeys(("awaddr", "araddr"), self.address_bits)
-        strobes = dict.fromkeys(("awvalid", "wvalid", "bready", "arvalid", "rready"), 1)
-        loading = self._loading(addresses | strobes | {"wdata": 32, "wstrb": 4})
-        return handshake | {"s_axis_tdata": self._bus(self.inputs)} | loading
+            return {"x": width}
+        ports = {"rst": 1, "s_axis_tvalid": 1, "s_axis_tlast": 1, "m_axis_tready": 1, "s_axis_tdata": width}
+        if self.address_bits:
+            ports |= _axi_lite(awaddr=self.address_bits, araddr=self.address_bits)
+            ports |= _axi_lite(awvalid=1, wvalid=1, bready=1, arvalid=1, rready=1, wdata=32, wstrb=4)
+        return ports
 
     @property
     def output_ports(self) -> dict[str, int]:
-        if self.interface != "axis":
-            return {"y" if self.interface == "bare" else "q": self._bus(self.outputs)}
-        handshake = dict.fromkeys(("s_axis_tready", "m_axis_tvalid", "m_axis_tlast"), 1)
-        strobes = dict.fromkeys(("awready", "wready", "bvalid", "arready", "rvalid"), 1)
-        loading = self._loading(strobes | {"bresp": 2, "rresp": 2, "rdata": 32})
-        return handshake | {"m_axis_tdata": self._bus(self.outputs)} | loading
+        width = bus_width(self.outputs, self.interface)
+        if self.interface == "flipflop":
+            return {"q": width}
+        if self.interface == "bare":
+            return {"y": width}
+        ports = {"s_axis_tready": 1, "m_axis_tvalid": 1, "m_axis_tlast": 1, "m_axis_tdata": width}
+        if self.address_bits:
+            ports |= _axi_lite(awready=1, wready=1, bvalid=1, arready=1, rvalid=1, bresp=2, rresp=2, rdata=32)
+        return ports
+
+
+def _axi_lite(**widths: int) -> dict[str, int]:
+    return {f"s_axil_{name}": width for name, width in widths.items()}

@@ -6,6 +6,7 @@ one by one through a single shift, clamp and neuron.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from math import ceil
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,11 +19,16 @@ from f3hw.circuit.neurons import apply_neuron
 from f3hw.errors import InputError
 
 WORD_BITS = 32
+# Room for the networks that are loaded later, at the cost of a wider shifter and bias. The key depends on both.
 _LEAST_LOADABLE_SHIFT = -4
+_BIAS_HEADROOM_BITS = 2
 
 
 class Pass(NamedTuple):
-    """One layer: `groups` of units, each of which reads `steps` signals from `first_source` on."""
+    """One layer: `groups` of units, each of which reads `steps` signals from `first_source` on.
+
+    `Folding.key` hashes the repr, so a new name for this class or a field would lock out cores that are in use.
+    """
 
     first_source: int
     steps: int
@@ -32,6 +38,8 @@ class Pass(NamedTuple):
 
 
 class Store(NamedTuple):
+    """The contents of one memory."""
+
     width: int
     words: list[int]
 
@@ -41,103 +49,154 @@ def _hull(intervals: Iterable[Sequence[int]]) -> Interval:
     return Interval(min(ends), max(ends))
 
 
+def _store(values: Sequence[int], width: int) -> Store:
+    mask = (1 << width) - 1
+    return Store(width, [value & mask for value in values])
+
+
+def _require_fit(name: str, values: Interval, room: Interval) -> None:
+    if not values.within(room):
+        raise InputError(f"a {name} of this model is too large for the core's {room.width} bits. Raise --alpha")
+
+
+def _schedule(network: IntegerNetwork, lanes: int) -> list[Pass]:
+    passes = []
+    end = 0
+    for layer in network.layers:
+        units = len(layer.units)
+        first_source = min(layer.sources, default=0)
+        last_source = max(layer.sources, default=0)
+        # A group lasts at least as long as the sums of the one before take to leave.
+        steps = max(last_source + 1 - first_source, min(lanes, units))
+        groups = ceil(units / lanes)
+        in_last_group = units - (groups - 1) * lanes
+        end += units
+        passes.append(Pass(first_source, steps, groups, in_last_group, end))
+    return passes
+
+
+def _signal_interval(fixed: FixedModel, network: IntegerNetwork) -> Interval:
+    """Holds every shifted input and every neuron's value."""
+    intervals = [Interval.of_width(network.bits)]
+    for field, shift in zip(fixed.inputs, network.input_shifts, strict=True):
+        intervals.append(Interval(field.codes.low << shift, field.codes.high << shift))
+    return _hull(intervals)
+
+
 class Folding:
-    """With `reloadable`, every width holds whatever the memories can."""
+    """With `reloadable`, every width holds whatever the memories can.
+
+    `signal`, `weight`, `total`, `bias` and `shift` are intervals. A shift is stored less `least_shift`.
+    """
 
     def __init__(self, fixed: FixedModel, lanes: int, reloadable: bool) -> None:
-        if fixed.layers is None:
+        network = fixed.layers
+        if network is None:
             raise InputError("a folded core is made from a network's layers, so quantize a network with --bits")
-        self.network = network = fixed.layers
-        self._ports = [astuple(field) for field in (*fixed.inputs, *fixed.outputs)], fixed.signature.classes
+        self.network = network
+        self.reloadable = reloadable
+        self.lanes = min(lanes, max(len(layer.units) for layer in network.layers))
         self.units = [(unit, layer.neuron) for layer in network.layers for unit in layer.units]
-        self.lanes, self.reloadable = min(lanes, max(len(layer.units) for layer in network.layers)), reloadable
-        self.passes: list[Pass] = []
-        for layer in network.layers:
-            first, count = min(layer.sources, default=0), len(layer.units)
-            # A group lasts at least as long as the sums of the one before take to leave.
-            steps = max(max(layer.sources, default=0) + 1 - first, min(self.lanes, count))
-            groups, end = -(-count // self.lanes), count + (self.passes[-1].end if self.passes else 0)
-            self.passes.append(Pass(first, steps, groups, count - (groups - 1) * self.lanes, end))
-        lifted = [
-            [end << lift for end in field.codes] for field, lift in zip(fixed.inputs, network.input_shifts, strict=True)
-        ]
-        self.signal = _hull([*lifted, Interval.of_width(network.bits)])
+        self.passes = _schedule(network, self.lanes)
+        self._formats = [astuple(field) for field in (*fixed.inputs, *fixed.outputs)]
+        self._classes = fixed.signature.classes
+
+        self.signal = _signal_interval(fixed, network)
         self.weight = Interval.of_width(network.bits, signed=True)
-        longest = max(own.steps for own in self.passes)
-        self.total = _hull([longest * weight * signal for weight in self.weight] for signal in self.signal)
-        shifts, biases = _hull([u.shift] for u, _ in self.units), _hull([u.bias] for u, _ in self.units)
-        if reloadable:
-            shifts = _hull([shifts, (_LEAST_LOADABLE_SHIFT, most_shift(self.signal.width))])
-            codes = _hull(unit.limits for unit, _ in self.units)
-            biases = _hull([biases, [end << shifts.high + 2 for end in codes], [2 * end for end in self.total]])
+        most_steps = max(layer_pass.steps for layer_pass in self.passes)
+        self.total = _hull([most_steps * weight * signal for weight in self.weight] for signal in self.signal)
+        shifts, biases = self._shifts_and_biases()
         self.least_shift = shifts.low
         self.shift = Interval.of_width(Interval(0, shifts.size - 1).width)
-        self.bias = Interval.of_width(_hull([biases, [-1]]).width, signed=True)
+        self.bias = Interval.of_width(_hull([biases, [-1]]).width, signed=True)  # -1 makes room for a sign
+
+    def _shifts_and_biases(self) -> tuple[Interval, Interval]:
+        """The values that the core must be able to hold."""
+        shifts = _hull([unit.shift] for unit, _ in self.units)
+        biases = _hull([unit.bias] for unit, _ in self.units)
+        if not self.reloadable:
+            return shifts, biases
+        shifts = _hull([shifts, (_LEAST_LOADABLE_SHIFT, most_shift(self.signal.width))])
+        codes = _hull(unit.limits for unit, _ in self.units)
+        unshifted_codes = [end << (shifts.high + _BIAS_HEADROOM_BITS) for end in codes]
+        doubled_totals = [2 * end for end in self.total]
+        return shifts, _hull([biases, unshifted_codes, doubled_totals])
 
     def multipliers(self) -> Circuit:
         """From a signal and each lane's weight to each lane's product."""
-        builder = Builder([self.signal, *[self.weight] * self.lanes])
-        return builder.finish([builder.inputs[0] * weight for weight in builder.inputs[1:]])
+        builder = Builder([self.signal] + [self.weight] * self.lanes)
+        signal, *weights = builder.inputs
+        return builder.finish([signal * weight for weight in weights])
 
     def requantizer(self) -> Circuit:
         """From a unit's number, sum, bias and stored shift to its value."""
         builder = Builder([Interval(0, len(self.units) - 1), self.total, self.bias, self.shift])
         number, total, bias, shift = builder.inputs
-        code = total + bias >> self.least_shift
-        for bit in range(self.shift.width):
-            code = (shift >> bit).wrap(1).select(code >> (1 << bit), code)
+        code = (total + bias) >> self.least_shift
+        for bit in range(self.shift.width):  # a barrel shifter
+            is_set = (shift >> bit).wrap(1)
+            code = is_set.select(code >> (1 << bit), code)
         lows, highs = zip(*(unit.limits for unit, _ in self.units), strict=True)
-        value = code = code.max(number.lookup(lows)).min(number.lookup(highs))
-        for neuron in dict.fromkeys(neuron for _, neuron in self.units if neuron):
-            fired = apply_neuron(code.wrap(self.network.bits), neuron, self.network.bits)
-            value = number.lookup([own == neuron for _, own in self.units]).select(fired, value)
+        code = code.max(number.lookup(lows)).min(number.lookup(highs))
+
+        neurons = [neuron for _, neuron in self.units]
+        value = code
+        for neuron in dict.fromkeys(filter(None, neurons)):
+            activation = apply_neuron(code.wrap(self.network.bits), neuron, self.network.bits)
+            applies = number.lookup([other == neuron for other in neurons])
+            value = applies.select(activation, value)
         return builder.finish([value])
+
+    def _lane_weights(self, network: IntegerNetwork) -> list[list[int]]:
+        weights: list[list[int]] = [[] for _ in range(self.lanes)]
+        for layer, layer_pass in zip(network.layers, self.passes, strict=True):
+            sources = range(layer_pass.first_source, layer_pass.first_source + layer_pass.steps)
+            rows = [dict(zip(layer.sources, unit.weights, strict=True)) for unit in layer.units]
+            idle_lanes = self.lanes - layer_pass.in_last_group
+            for number, row in enumerate(rows + [{}] * idle_lanes):
+                weights[number % self.lanes] += [row.get(source, 0) for source in sources]
+        return weights
 
     def stores(self, network: IntegerNetwork) -> list[Store]:
         """Each lane's weights in the order of their use, the units' shifts, and their biases in 32-bit parts."""
-        weights: list[list[int]] = [[] for _ in range(self.lanes)]
-        for layer, own in zip(network.layers, self.passes, strict=True):
-            sources = range(own.first_source, own.first_source + own.steps)
-            rows = [dict(zip(layer.sources, unit.weights, strict=True)) for unit in layer.units]
-            for number, row in enumerate(rows + [{}] * (self.lanes - own.in_last_group)):
-                weights[number % self.lanes] += [row.get(source, 0) for source in sources]
         units = [unit for layer in network.layers for unit in layer.units]
-        shifts, biases = [unit.shift - self.least_shift for unit in units], [unit.bias for unit in units]
-        for name, lists, room in (
-            ("weight", weights, self.weight),
-            ("shift", [shifts], self.shift),
-            ("bias", [biases], self.bias),
-        ):
-            if not _hull(lists).within(room):
-                raise InputError(f"a {name} of this model is too large for the core's {room.width} bits. Raise --alpha")
+        weights = self._lane_weights(network)
+        shifts = [unit.shift - self.least_shift for unit in units]
+        biases = [unit.bias for unit in units]
+        _require_fit("weight", _hull(weights), self.weight)
+        _require_fit("shift", _hull([shifts]), self.shift)
+        _require_fit("bias", _hull([biases]), self.bias)
 
-        def store(values: Sequence[int], width: int) -> Store:
-            return Store(width, [value & (1 << width) - 1 for value in values])
-
-        parts = range(0, self.bias.width, WORD_BITS)
-        return [
-            *(store(own, self.weight.width) for own in weights),
-            store(shifts, self.shift.width),
-            *(store([bias >> low for bias in biases], min(self.bias.width - low, WORD_BITS)) for low in parts),
-        ]
+        stores = [_store(lane, self.weight.width) for lane in weights]
+        stores.append(_store(shifts, self.shift.width))
+        for lsb in range(0, self.bias.width, WORD_BITS):
+            width = min(self.bias.width - lsb, WORD_BITS)
+            stores.append(_store([bias >> lsb for bias in biases], width))
+        return stores
 
     @property
     def index_bits(self) -> int:
         """Of a word's place in its store. Store n lies at word (n + 1) << index_bits, and the key at word 0."""
-        return Interval(0, max(sum(own.groups * own.steps for own in self.passes), len(self.units)) - 1).width
+        weights_per_lane = sum(layer_pass.groups * layer_pass.steps for layer_pass in self.passes)
+        depth = max(weights_per_lane, len(self.units))
+        return Interval(0, depth - 1).width
 
     @property
     def key(self) -> int:
-        """Tells this core's layout and ports from others, so that an image for another core is never switched to."""
-        fixed_parts = (
-            [(tuple(unit.limits), neuron) for unit, neuron in self.units],
-            self.network.input_shifts,
-            self._ports,
-        )
-        return crc32(repr((self.lanes, self.passes, self.weight, self.bias, self.least_shift, fixed_parts)).encode())
+        """Tells this core's layout and ports from others, so that an image for another core is never switched to.
+
+        Cores in use have it built in, so nothing in this repr may change.
+        """
+        units = [(tuple(unit.limits), neuron) for unit, neuron in self.units]
+        ports = (self._formats, self._classes)
+        hard_wired = (units, self.network.input_shifts, ports)
+        layout = (self.lanes, self.passes, self.weight, self.bias, self.least_shift, hard_wired)
+        return crc32(repr(layout).encode())
 
     def writes(self, network: IntegerNetwork) -> list[tuple[int, int]]:
         """The byte addresses and values that load a network. The last one switches to it."""
-        stores, bits = enumerate(self.stores(network), 1), self.index_bits
-        loads = [(4 * ((number << bits) + at), word) for number, own in stores for at, word in enumerate(own.words)]
-        return [*loads, (0, self.key)]
+        writes = []
+        for number, store in enumerate(self.stores(network), 1):
+            base = number << self.index_bits
+            writes += [(4 * (base + index), word) for index, word in enumerate(store.words)]
+        return [*writes, (0, self.key)]

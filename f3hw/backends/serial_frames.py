@@ -5,6 +5,7 @@ board answers with the bytes of `m_axis_tdata`. A lost byte spoils one row and n
 are harmless, so the host pads each row to the board's pace, and the board needs no buffer.
 """
 
+from math import ceil
 from struct import Struct
 
 import numpy as np
@@ -13,23 +14,30 @@ from f3hw.backends.core import Core
 
 BAUD = 1_000_000
 DATA_BITS = 7
-GO, HELLO = 0x80, 0x81
+FRAME_BITS = 10  # a start bit, a byte and a stop bit
+GO = 0x80
+HELLO = 0x81
 GREETING = Struct("<IH")  # the answer to HELLO: the model's fingerprint, and the pace
+_PACE_MARGIN = 1.05  # gives up a little throughput for a host whose clock runs fast
 
 
 def payload_bits(bus_bits: int) -> int:
-    return -(-bus_bits // DATA_BITS) * DATA_BITS
+    return DATA_BITS * ceil(bus_bits / DATA_BITS)
 
 
 def pace(core: Core, clocks_a_bit: int) -> int:
     """How many bytes a row must take, so that neither the core nor the answers fall behind."""
-    answer = core.output_ports["m_axis_tdata"] // 8
-    slowest = max(answer, core.interval / (10 * clocks_a_bit))
-    return max(payload_bits(core.input_ports["s_axis_tdata"]) // DATA_BITS, int(1.05 * slowest)) + 1
+    request_bytes = payload_bits(core.input_ports["s_axis_tdata"]) // DATA_BITS
+    answer_bytes = core.output_ports["m_axis_tdata"] // 8
+    interval_bytes = core.interval / (FRAME_BITS * clocks_a_bit)
+    slowest = max(answer_bytes, interval_bytes)
+    return max(request_bytes, int(_PACE_MARGIN * slowest)) + 1  # and GO
 
 
 def requests(records: np.ndarray, length: int) -> np.ndarray:
     """For each row of `s_axis_tdata` bytes, the `length` bytes that send it."""
     bits = np.unpackbits(records, axis=1, count=payload_bits(8 * records.shape[1]), bitorder="little")
-    data = np.packbits(bits.reshape(len(records), -1, DATA_BITS), axis=2, bitorder="little")[:, :, 0]
-    return np.pad(data, ((0, 0), (length - 1 - data.shape[1], 1)), constant_values=((0, 0), (0, GO)))
+    groups = bits.reshape(len(records), -1, DATA_BITS)
+    payload = np.packbits(groups, axis=2, bitorder="little")[:, :, 0]
+    leading_zeros = length - 1 - payload.shape[1]
+    return np.pad(payload, ((0, 0), (leading_zeros, 1)), constant_values=((0, 0), (0, GO)))

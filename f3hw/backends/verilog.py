@@ -34,7 +34,8 @@ _PROTOCOLS = {
     "bare": ["A free-running pipeline from x to y."],
     "flipflop": ["q takes its next state at each clock while en is high. rst is synchronous, and makes q 0."],
 }
-_LOADING = ["s_axil is AXI4-Lite. Replay the writes from f3hw reload on it: the last switches weights between samples."]
+_LOADING = "s_axil is AXI4-Lite. Replay the writes from f3hw reload on it: the last switches weights between samples."
+_BUSES = {"axis": ("s_axis_tdata", "m_axis_tdata"), "bare": ("x", "y")}
 
 
 def to_verilog(component: Any, top: str, ports: Sequence[Any], has_reset: bool) -> str:
@@ -47,31 +48,29 @@ def to_verilog(component: Any, top: str, ports: Sequence[Any], has_reset: bool) 
         (folder / "core.il").write_text(text, encoding="utf-8")
         run_yosys(_SCRIPT.format(top=top), folder)
         verilog = (folder / "core.v").read_text(encoding="utf-8")
-    # The wrapper that owns the clock would otherwise show in every name.
-    verilog = re.sub(r"\\_\.(_\w+) ", r"\1", verilog[verilog.index("module ") :])
+    verilog = verilog[verilog.index("module ") :]
+    # The wrapper that holds the clock would otherwise show in every name.
+    verilog = re.sub(r"\\_\.(_\w+) ", r"\1", verilog)
     waivers = "".join(f"/* verilator lint_off {waiver} */\n" for waiver in _WAIVERS)
     return f"/* verilator lint_save */\n{waivers}{verilog}/* verilator lint_restore */\n"
 
 
-def _describe_field(bus: str, field: PortField) -> str:
+def _describe_field(bus: str | None, field: PortField) -> str:
+    """Without a bus, the field is a port."""
+    bits = f"{bus or field.name}[{field.lsb + field.width - 1}:{field.lsb}]"
+    sign = "signed" if field.signed else "unsigned"
     low, high = field.range
-    return (
-        f"  {bus}[{field.lsb + field.width - 1}:{field.lsb}]  {quoted(field.name)}: "
-        f"{'signed' if field.signed else 'unsigned'}, {field.zero!r} + {field.scale!r} * code, {low:g} to {high:g}"
-    )
+    return f"  {bits}  {quoted(field.name)}: {sign}, {field.zero!r} + {field.scale!r} * code, {low:g} to {high:g}"
 
 
 def header(core: Core, about: str) -> str:
-    buses = {"axis": ("s_axis_tdata", "m_axis_tdata"), "bare": ("x", "y")}.get(core.interface, (None, None))
-    lines = [
-        f"Module {core.top}, written by f3hw: {quoted(about)}",
-        "",
-        *_PROTOCOLS[core.interface],
-        *_LOADING * bool(core.address_bits),
-        f"Latency: {core.latency} clocks. Interval between samples: {core.interval}.",
-    ]
-    for title, bus, fields in zip(("Inputs", "Outputs"), buses, (core.inputs, core.outputs), strict=True):
-        lines += ["", title, *(_describe_field(bus or field.name, field) for field in fields)]
+    input_bus, output_bus = _BUSES.get(core.interface, (None, None))
+    lines = [f"Module {core.top}, written by f3hw: {quoted(about)}", "", *_PROTOCOLS[core.interface]]
+    if core.address_bits:
+        lines.append(_LOADING)
+    lines.append(f"Latency: {core.latency} clocks. Interval between samples: {core.interval}.")
+    lines += ["", "Inputs", *(_describe_field(input_bus, field) for field in core.inputs)]
+    lines += ["", "Outputs", *(_describe_field(output_bus, field) for field in core.outputs)]
     lines += [f"    {index} is {quoted(label)}" for index, label in enumerate(core.classes)]
     return "".join(f"// {line}".rstrip() + "\n" for line in lines) + "\n"
 
@@ -79,4 +78,4 @@ def header(core: Core, about: str) -> str:
 def core_verilog(component: Any, about: str) -> str:
     core = component.core
     ports = [getattr(component, name) for name in sorted(core.input_ports | core.output_ports) if name != "rst"]
-    return header(core, about) + to_verilog(component, core.top, ports, "rst" in core.input_ports)
+    return header(core, about) + to_verilog(component, core.top, ports, has_reset="rst" in core.input_ports)

@@ -17,8 +17,11 @@ from f3hw.targets.mapping import map_circuit
 
 
 def unpack(bus: Value, fields: Sequence[PortField]) -> list[Value]:
-    slices = [(bus[field.lsb : field.lsb + field.width], field.signed) for field in fields]
-    return [bits.as_signed() if signed else bits for bits, signed in slices]
+    values = []
+    for field in fields:
+        bits = bus[field.lsb : field.lsb + field.width]
+        values.append(bits.as_signed() if field.signed else bits)
+    return values
 
 
 def pack(values: Sequence[Value], fields: Sequence[FixedFormat], interface: Interface) -> Value:
@@ -35,16 +38,27 @@ class CoreComponent(wiring.Component):
         hardware: Hardware,
         latency: int,
         interval: int = 1,
-        **folding: Any,
+        lanes: int = 0,
+        address_bits: int = 0,
     ) -> None:
-        fields = place(fixed.inputs, interface), place(fixed.outputs, interface)
-        sources = (f"{fixed.name}.v",)
         self.core = Core(
-            fixed.name, sources, interface, latency, interval, *fields, fixed.signature.classes, hardware, **folding
+            top=fixed.name,
+            sources=(f"{fixed.name}.v",),
+            interface=interface,
+            latency=latency,
+            interval=interval,
+            inputs=place(fixed.inputs, interface),
+            outputs=place(fixed.outputs, interface),
+            classes=fixed.signature.classes,
+            hardware=hardware,
+            lanes=lanes,
+            address_bits=address_bits,
         )
-        self.latency, self.interval = latency, interval
+        self.latency = latency
+        self.interval = interval
         inputs = {name: In(width) for name, width in self.core.input_ports.items() if name != "rst"}
-        super().__init__(inputs | {name: Out(width) for name, width in self.core.output_ports.items()})
+        outputs = {name: Out(width) for name, width in self.core.output_ports.items()}
+        super().__init__(inputs | outputs)
 
 
 class _Unrolled(CoreComponent):
@@ -62,7 +76,8 @@ class BareCore(_Unrolled):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        results = Datapath(m, self.mapping, unpack(self.x, self.core.inputs)).outputs(self.latency)
+        inputs = unpack(self.x, self.core.inputs)
+        results = Datapath(m, self.mapping, inputs).outputs(self.latency)
         m.d.comb += self.y.eq(pack(results, self.core.outputs, "bare"))
         return m
 
@@ -76,11 +91,14 @@ class StreamCore(_Unrolled):
         m = Module()
         valid = Signal(self.latency, name="_valid")
         last = Signal(self.latency, name="_last", reset_less=True)
-        advance, running = Signal(name="_advance"), ~ResetSignal(allow_reset_less=True)
+        advance = Signal(name="_advance")
+        running = ~ResetSignal(allow_reset_less=True)
         m.d.comb += advance.eq(self.m_axis_tready | ~valid[-1])
         with m.If(advance):
-            m.d.sync += [valid.eq(Cat(self.s_axis_tvalid, valid)), last.eq(Cat(self.s_axis_tlast, last))]
-        results = Datapath(m, self.mapping, unpack(self.s_axis_tdata, self.core.inputs), advance).outputs(self.latency)
+            m.d.sync += valid.eq(Cat(self.s_axis_tvalid, valid))
+            m.d.sync += last.eq(Cat(self.s_axis_tlast, last))
+        inputs = unpack(self.s_axis_tdata, self.core.inputs)
+        results = Datapath(m, self.mapping, inputs, advance).outputs(self.latency)
         m.d.comb += [
             self.s_axis_tready.eq(advance & running),
             self.m_axis_tvalid.eq(valid[-1] & running),
@@ -99,8 +117,8 @@ class FlipFlopCore(_Unrolled):
         m = Module()
         state = Signal(shape_of(self.mapping.circuit.inputs[-1]), name="_state")
         inputs = [getattr(self, field.name) for field in self.core.inputs]
-        (following,) = Datapath(m, self.mapping, [*inputs, state]).outputs(0)
+        (next_state,) = Datapath(m, self.mapping, [*inputs, state]).outputs(0)
         with m.If(self.en):
-            m.d.sync += state.eq(following)
+            m.d.sync += state.eq(next_state)
         m.d.comb += self.q.eq(state)
         return m

@@ -1,6 +1,5 @@
 """A network on a few multipliers, behind AXI4-Stream."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
@@ -21,55 +20,63 @@ class FoldedCore(CoreComponent):
     def __init__(self, fixed: FixedModel, hardware: Hardware, lanes: int, reloadable: bool) -> None:
         self.folding = Folding(fixed, lanes, reloadable)
         self._engine = Engine(self.folding, target_of(hardware))
-        loading = address_bits(self.folding) if reloadable else 0
         latency = self._engine.clocks + 1
-        super().__init__(fixed, "axis", hardware, latency, latency + 1, lanes=self.folding.lanes, address_bits=loading)
+        interval = latency + 1
+        loader_bits = address_bits(self.folding) if reloadable else 0
+        super().__init__(fixed, "axis", hardware, latency, interval, self.folding.lanes, loader_bits)
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        remaining, running = Signal(range(self.latency + 1), name="_remaining"), ~ResetSignal(allow_reset_less=True)
+        remaining = Signal(range(self.latency + 1), name="_remaining")
         sample = Signal(len(self.s_axis_tdata), name="_sample", reset_less=True)
         last = Signal(name="_last", reset_less=True)
-        start, busy = self.s_axis_tvalid & (remaining == 0), remaining[1:].any()
+        running = ~ResetSignal(allow_reset_less=True)
+        start = self.s_axis_tvalid & (remaining == 0)
+        busy = remaining[1:].any()
         with m.If(start):
             m.d.sync += [remaining.eq(self.latency), sample.eq(self.s_axis_tdata), last.eq(self.s_axis_tlast)]
         with m.Elif(busy | (remaining[0] & self.m_axis_tready)):
             m.d.sync += remaining.eq(remaining - 1)
+
         # A reset must not return to a bank that may hold half an image.
         bank = Signal(name="_bank", reset_less=True) if self.folding.reloadable else Cat()
         strobe, value, memories = self._engine.build(m, start, unpack(sample, self.core.inputs), bank)
         if self.folding.reloadable:
             add_loader(m, self, self.folding, memories, bank, busy)
-        collect = self._best_class if self.folding.network.picks_class else self._last_values
+
+        if self.folding.network.picks_class:
+            results = [self._best_class(m, start, strobe & busy, value)]
+        else:
+            results = self._last_values(m, strobe & busy, value)
         m.d.comb += [
             self.s_axis_tready.eq((remaining == 0) & running),
             self.m_axis_tvalid.eq((remaining == 1) & running),
             self.m_axis_tlast.eq(last),
-            self.m_axis_tdata.eq(pack(collect(m, start, strobe & busy, value), self.core.outputs, "axis")),
+            self.m_axis_tdata.eq(pack(results, self.core.outputs, "axis")),
         ]
         return m
 
-    def _last_values(self, m: Module, _: Value, strobe: Value, value: Value) -> Sequence[Value]:
+    def _last_values(self, m: Module, strobe: Value, value: Value) -> list[Value]:
         """The outputs are the last units, so they are what stays in a shift register."""
-        history = [Signal(value.shape(), name=f"_result{at}", reset_less=True) for at in range(len(self.core.outputs))]
+        fields = self.core.outputs
+        history = [Signal(value.shape(), name=f"_result{index}", reset_less=True) for index in range(len(fields))]
         with m.If(strobe):
             m.d.sync += [older.eq(newer) for older, newer in zip(history, [*history[1:], value], strict=True)]
-        kept = [Signal(shape_of(field.codes), name=f"_output{at}") for at, field in enumerate(self.core.outputs)]
-        m.d.comb += [output.eq(result) for output, result in zip(kept, history, strict=True)]
-        return kept
+        outputs = [Signal(shape_of(field.codes), name=f"_output{index}") for index, field in enumerate(fields)]
+        m.d.comb += [output.eq(result) for output, result in zip(outputs, history, strict=True)]
+        return outputs
 
-    def _best_class(self, m: Module, start: Value, strobe: Value, score: Value) -> Sequence[Value]:
+    def _best_class(self, m: Module, start: Value, strobe: Value, score: Value) -> Value:
+        """A running argmax. The index is negative while the hidden units pass."""
         classes = len(self.core.classes)
         hidden = len(self.folding.units) - classes
         index = Signal(range(-hidden - 1, classes + 1), name="_index", reset_less=True)
-        best, winner = (
-            Signal(score.shape(), name="_best", reset_less=True),
-            Signal(range(classes), name="_winner", reset_less=True),
-        )
+        best = Signal(score.shape(), name="_best", reset_less=True)
+        winner = Signal(range(classes), name="_winner", reset_less=True)
         with m.If(start):
             m.d.sync += index.eq(-hidden)
         with m.Elif(strobe):
             m.d.sync += index.eq(index + 1)
             with m.If((index <= 0) | (score > best)):
                 m.d.sync += [best.eq(score), winner.eq(index)]
-        return [winner]
+        return winner
