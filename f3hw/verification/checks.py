@@ -20,7 +20,11 @@ class Verification:
 
 
 def codes_of(exported: Exported, x: Floats | None) -> Ints | None:
-    return None if x is None else exported.fixed.encode(x[~np.isnan(x).any(axis=1)])
+    """The input codes of the rows that have no missing value."""
+    if x is None:
+        return None
+    is_complete = ~np.isnan(x).any(axis=1)
+    return exported.fixed.encode(x[is_complete])
 
 
 def require_possible(checks: Checks, interface: str, hardware: Hardware) -> None:
@@ -31,9 +35,10 @@ def require_possible(checks: Checks, interface: str, hardware: Hardware) -> None
 
 def check(exported: Exported, x: Floats | None, checks: Checks) -> Verification:
     require_possible(checks, exported.core.interface, exported.core.hardware)
-    proof, data, count = formal.prove(exported) if checks.formal else None, codes_of(exported, x), checks.vectors
-    rtl = simulate(exported, data, count)
-    netlist = (
-        netlists.simulate_netlist(exported, netlists.netlist_of(exported), data, count) if checks.netlist else None
-    )
+    proof = formal.prove(exported) if checks.formal else None
+    data = codes_of(exported, x)
+    rtl = simulate(exported, data, checks.vectors)
+    netlist = None
+    if checks.netlist:
+        netlist = netlists.simulate_netlist(exported, netlists.netlist_of(exported), data, checks.vectors)
     return Verification(rtl, netlist, proof)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from f3hw import progress
 from f3hw.errors import VerificationError
@@ -18,7 +19,9 @@ RULES = {
     "has_room": "a sample is taken exactly when there is room for it",
     "in_step": "the core's registers agree with its ports' history",
 }
-_DEEPEST_SEARCH = 40
+_COVER_EXTRA_CLOCKS = 3  # beyond the latency: the reset, a stall and the delivery
+_INDUCTION_EXTRA_STEPS = 2  # beyond the cover, so that a broken rule can show in a run from a reset
+_MAX_INDUCTION_STEPS = 40  # bounds the time that a failing proof of a long core takes
 # Runs start with a reset, from any state. Without `keep`, logic that no rule reads falls away.
 # What a product, a table or a memory gives has no bearing on the rules, so each becomes a free value.
 _SCRIPT = """\
@@ -42,24 +45,28 @@ class Proof:
     cover_clocks: int  # the length of a run in which a result is stalled and then delivered
 
 
+def _counterexample(log: str, trace: Path) -> Mismatch:
+    last_values = dict(re.findall(r"^ +\d+ \\(\w+) +(\d+) ", log, re.MULTILINE))
+    broken = "; ".join(text for rule, text in RULES.items() if last_values.get(rule) == "0")
+    kind = "a run from a reset breaks" if "model found for base case" in log else "induction does not give"
+    waveform = trace.read_bytes() if trace.exists() else b""
+    return Mismatch(f"the proof fails: {kind} the rule that {broken}", waveform)
+
+
 def prove(exported: Exported) -> Proof:
-    core = exported.core
-    sources, clocks = [*exported.sources, render("monitor.v", core=core, rules=RULES).encode()], core.latency + 3
+    monitor = render("monitor.v", core=exported.core, rules=RULES).encode()
+    sources = {f"source{number}.v": source for number, source in enumerate([*exported.sources, monitor])}
+    goals = " ".join(f"-prove {rule} 1" for rule in RULES)
+    clocks = exported.core.latency + _COVER_EXTRA_CLOCKS
+    depth = min(clocks + _INDUCTION_EXTRA_STEPS, _MAX_INDUCTION_STEPS)
     with scratch_folder() as folder, progress.task("Proving the stream's rules"):
-        names = [f"source{number}.v" for number in range(len(sources))]
-        for name, source in zip(names, sources, strict=True):
+        for name, source in sources.items():
             (folder / name).write_bytes(source)
-        goals, depth = " ".join(f"-prove {rule} 1" for rule in RULES), min(clocks + 2, _DEEPEST_SEARCH)
-        run_yosys(_SCRIPT.format(sources=" ".join(names), depth=depth, goals=goals, clocks=clocks), folder)
-        proof, cover = ((folder / name).read_text(encoding="utf-8") for name in ("proof.txt", "cover.txt"))
-        if "Induction step proven: SUCCESS!" not in proof:
-            last_values = dict(re.findall(r"^ +\d+ \\(\w+) +(\d+) ", proof, re.MULTILINE))
-            broken = "; ".join(text for rule, text in RULES.items() if last_values.get(rule) == "0")
-            kind = "a run from a reset breaks" if "model found for base case" in proof else "induction does not give"
-            trace = folder / "trace.vcd"
-            raise Mismatch(
-                f"the proof fails: {kind} the rule that {broken}", trace.read_bytes() if trace.exists() else b""
-            )
-    if "SAT solving finished - model found" not in cover:
+        run_yosys(_SCRIPT.format(sources=" ".join(sources), depth=depth, goals=goals, clocks=clocks), folder)
+        proof_log = (folder / "proof.txt").read_text(encoding="utf-8")
+        cover_log = (folder / "cover.txt").read_text(encoding="utf-8")
+        if "Induction step proven: SUCCESS!" not in proof_log:
+            raise _counterexample(proof_log, folder / "trace.vcd")
+    if "SAT solving finished - model found" not in cover_log:
         raise VerificationError("the proof is empty: no run delivers a result after a stall")
     return Proof(tuple(RULES.values()), clocks)

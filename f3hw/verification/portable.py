@@ -5,17 +5,19 @@ from itertools import accumulate
 from f3hw.templates import render
 from f3hw.verification.simulation import Exported, Vectors
 
-_RANDOM_VECTORS = 250
+_RANDOM_VECTORS = 250  # each is written out in the bench, which should stay small
+_RESPONSE_PORTS = {"axis": "m_axis_tdata", "bare": "y", "flipflop": "q"}
 
 
 def portable_bench(exported: Exported) -> str:
-    core, tests = exported.core, Vectors.choose(exported, None, _RANDOM_VECTORS)
-    stimulus, expected = tests.words(slice(None))
-    bus, response = ("s_axis_tdata", "m_axis_tdata") if core.interface == "axis" else ("x", *core.output_ports)
+    core = exported.core
+    vectors = Vectors.choose(exported, None, _RANDOM_VECTORS)
+    stimulus, expected = vectors.words(slice(None))
     if core.interface == "flipflop":
-        *places, bits = accumulate(core.input_ports.values(), initial=0)
-        stimulus = [sum(code << at for code, at in zip(row, places, strict=True)) for row in tests.codes.tolist()]
+        # The bench drives all of its ports from one word.
+        *lsbs, bits = accumulate(core.input_ports.values(), initial=0)
+        stimulus = [sum(code << lsb for code, lsb in zip(row, lsbs, strict=True)) for row in vectors.codes.tolist()]
     else:
-        bits = core.input_ports[bus]
-    vectors = list(zip(stimulus, expected, strict=True))
-    return render("bench.v", core=core, vectors=vectors, stimulus_bits=bits, response=response)
+        bits = core.input_ports["s_axis_tdata" if core.interface == "axis" else "x"]
+    pairs = list(zip(stimulus, expected, strict=True))
+    return render("bench.v", core=core, vectors=pairs, stimulus_bits=bits, response=_RESPONSE_PORTS[core.interface])
