@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from f3hw.arrays import Floats, Ints
 from f3hw.backends import packing, serial_frames
-from f3hw.backends.core import place, slot_width
+from f3hw.backends.core import bus_width, place
 from f3hw.circuit.formats import decode
 from f3hw.documents import obtain
 from f3hw.errors import ToolError
 
 _BURST_BYTES = 3000  # the answers to one burst fit a serial driver's buffer
+_TIMEOUT_SECONDS = 2  # long for a burst, and short enough to report a silent board soon
 
 
 class BoardClient:
@@ -23,8 +24,9 @@ class BoardClient:
         from serial import Serial
 
         self.fixed = obtain(fixed, "f3hw-fixed")
-        is_name = isinstance(port, str | os.PathLike)
-        self._port = Serial(os.fspath(port), serial_frames.BAUD, timeout=2, exclusive=True) if is_name else port
+        if isinstance(port, str | os.PathLike):
+            port = Serial(os.fspath(port), serial_frames.BAUD, timeout=_TIMEOUT_SECONDS, exclusive=True)
+        self._port = port
         try:
             greeting = self._exchange(bytes([serial_frames.HELLO]), serial_frames.GREETING.size)
             fingerprint, self._pace = serial_frames.GREETING.unpack(greeting)
@@ -37,23 +39,27 @@ class BoardClient:
     def _exchange(self, request: bytes, size: int) -> bytes:
         self._port.reset_input_buffer()
         self._port.write(request)
-        if len(answer := self._port.read(size)) < size:
-            raise ToolError(
-                f"the board sent {len(answer)} of {size} bytes. Is the bitstream loaded, and the port right?"
-            )
+        answer = self._port.read(size)
+        if len(answer) < size:
+            advice = "Is the bitstream loaded, and the port right?"
+            raise ToolError(f"the board sent {len(answer)} of {size} bytes. {advice}")
         return answer
 
     def run(self, codes: ArrayLike) -> Ints:
         """As `FixedModel.run`, computed by the board."""
-        inputs, outputs = (place(fields, "axis") for fields in (self.fixed.inputs, self.fixed.outputs))
-        sent, received = (sum(slot_width(field, "axis") for field in side) // 8 for side in (inputs, outputs))
-        records, results = packing.pack(np.asarray(codes), inputs, "axis", -(-sent // 4) * 4)[:, :sent], []
-        for start in range(0, len(records), burst := max(_BURST_BYTES // self._pace, 1)):
-            requests = serial_frames.requests(records[start : start + burst], self._pace)
-            answers = np.frombuffer(self._exchange(requests.tobytes(), received * len(requests)), np.uint8)
-            results += [
-                packing.unpack(word, outputs, "axis") for word in packing.as_integers(answers.reshape(-1, received))
-            ]
+        inputs = place(self.fixed.inputs, "axis")
+        outputs = place(self.fixed.outputs, "axis")
+        input_bits = bus_width(inputs, "axis")
+        answer_bytes = bus_width(outputs, "axis") // 8
+        records = packing.pack(np.asarray(codes), inputs, "axis", packing.padded_bytes(input_bits))
+        rows = records[:, : input_bits // 8]
+        burst_rows = max(_BURST_BYTES // self._pace, 1)
+        results = []
+        for start in range(0, len(rows), burst_rows):
+            requests = serial_frames.requests(rows[start : start + burst_rows], self._pace)
+            received = self._exchange(requests.tobytes(), answer_bytes * len(requests))
+            answers = np.frombuffer(received, np.uint8).reshape(-1, answer_bytes)
+            results += [packing.unpack(word, outputs, "axis") for word in packing.as_integers(answers)]
         return np.array(results, dtype=np.int64).reshape(-1, len(outputs))
 
     def predict(self, x: ArrayLike) -> Floats:

@@ -7,16 +7,41 @@ import numpy as np
 
 from f3hw.backends.core import Core, PortField
 from f3hw.backends.gateware.uart import POWER_UP_CLOCKS
+from f3hw.backends.serial_frames import FRAME_BITS
 from f3hw.verification.simulator import Simulator
 
-_PIN = (PortField("pin", 1, False, 1.0, 0.0, 0),)
+_PIN = (PortField("pin", width=1, signed=False, scale=1.0, zero=0.0, lsb=0),)
 # To the simulator, a board is a bare core with one bit in and one bit out.
-_PINS = Core("f3hw_pins", ("f3hw_pins.v",), "bare", 1, 1, _PIN, _PIN)
+_PINS = Core("f3hw_pins", ("f3hw_pins.v",), "bare", latency=1, interval=1, inputs=_PIN, outputs=_PIN)
 _WRAPPER = "module f3hw_pins(input clk, input x, output y); {top} board(.clk(clk), .rx(x), .tx(y)); endmodule\n"
+_SPARE_BITS = 100  # simulated after a write, beyond its last result, so that the greeting fits too
+
+
+def _encode(data: bytes, clocks_a_bit: float) -> np.ndarray:
+    """The level of an 8N1 line at each clock."""
+    bits = np.unpackbits(np.frombuffer(data, np.uint8)[:, None], axis=1, bitorder="little")
+    frames = np.pad(bits, ((0, 0), (1, 1)), constant_values=((0, 0), (0, 1))).ravel()
+    clocks = np.arange(int(len(frames) * clocks_a_bit))
+    return frames[(clocks / clocks_a_bit).astype(int)]
+
+
+def _decode(line: np.ndarray, clocks_a_bit: float) -> bytes:
+    """The bytes on an 8N1 line, sampled in the middle of each bit. A frame without its start or stop bit is dropped."""
+    middles = ((np.arange(FRAME_BITS) + 0.5) * clocks_a_bit).astype(int)
+    falling_edges = np.flatnonzero(line[1:] < line[:-1]) + 1
+    data = b""
+    idle_from = 0
+    for edge in falling_edges:
+        if idle_from <= edge < len(line) - middles[-1]:
+            start, *bits, stop = line[edge + middles]
+            if stop > start:
+                data += bytes(np.packbits(bits, bitorder="little"))
+            idle_from = edge + middles[-1]
+    return data
 
 
 class SimulatedPort:
-    """Each write powers the board up and wiggles its rx pin. `clocks_a_bit` is the host's, and need not be whole."""
+    """Each write powers the board up and drives its rx pin. `clocks_a_bit` is the host's, and need not be whole."""
 
     def __init__(
         self,
@@ -28,24 +53,20 @@ class SimulatedPort:
         flags: Sequence[str] = (),
     ) -> None:
         self._simulator = Simulator(_PINS, [*sources, _WRAPPER.format(top=top).encode()], folder, flags=flags)
-        self.clocks_a_bit, self._received = clocks_a_bit, b""
-        self._quiet = core.latency + round(clocks_a_bit * (2 * core.output_ports["m_axis_tdata"] + 100))
+        self.clocks_a_bit = clocks_a_bit
+        self._received = b""
+        answer_bits = 2 * core.output_ports["m_axis_tdata"]  # with room for their start and stop bits
+        self._drain_clocks = core.latency + round(clocks_a_bit * (answer_bits + _SPARE_BITS))
 
     def write(self, data: bytes) -> None:
-        bits = np.unpackbits(np.frombuffer(data, np.uint8)[:, None], axis=1, bitorder="little")
-        frames = np.pad(bits, ((0, 0), (1, 1)), constant_values=((0, 0), (0, 1))).ravel()
-        line = frames[(np.arange(int(len(frames) * self.clocks_a_bit)) / self.clocks_a_bit).astype(int)]
-        rx = np.pad(line, (POWER_UP_CLOCKS, self._quiet), constant_values=1).astype("<u4")
+        line = _encode(data, self.clocks_a_bit)
+        rx = np.pad(line, (POWER_UP_CLOCKS, self._drain_clocks), constant_values=1).astype("<u4")
         tx = self._simulator.bulk(rx)[:, 0]
-        middles, free_from = ((np.arange(10) + 0.5) * self.clocks_a_bit).astype(int), 0
-        for edge in np.flatnonzero(tx[1:] < tx[:-1]) + 1:
-            if free_from <= edge < len(tx) - middles[-1]:
-                start, *byte, stop = tx[edge + middles]
-                self._received += bytes(np.packbits(byte, bitorder="little")) if stop > start else b""
-                free_from = edge + middles[-1]
+        self._received += _decode(tx, self.clocks_a_bit)
 
     def read(self, size: int) -> bytes:
-        data, self._received = self._received[:size], self._received[size:]
+        data = self._received[:size]
+        self._received = self._received[size:]
         return data
 
     def reset_input_buffer(self) -> None:

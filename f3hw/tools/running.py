@@ -13,11 +13,12 @@ from f3hw.errors import ToolError
 from f3hw.files import cache_folder
 
 _PACKAGE_OF = {"icepack": "nextpnr-ice40", "ecppack": "nextpnr-ecp5", "sby": "yosys"}
+_QUOTED_LINES = 6  # of a failed tool's log: enough for the cause, and few enough to read
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Tools work in a folder of their own, on plain relative names: they trip over users' paths."""
+    """Tools work in a separate folder, on plain relative names: they trip over users' paths."""
     with TemporaryDirectory(prefix="f3hw-") as folder:
         yield Path(folder)
 
@@ -46,8 +47,9 @@ def run_tool(
 
 def failure(name: str, done: subprocess.CompletedProcess[str]) -> ToolError:
     lines = done.stdout.strip().splitlines()
-    telling = [line for line in lines if "error" in line.lower()][:6] or lines[-6:]
-    return ToolError("\n".join([f"{name} failed with exit status {done.returncode}:", *telling]))
+    errors = [line for line in lines if "error" in line.lower()]
+    excerpt = errors[:_QUOTED_LINES] or lines[-_QUOTED_LINES:]
+    return ToolError("\n".join([f"{name} failed with exit status {done.returncode}:", *excerpt]))
 
 
 def run_yowasp(
@@ -55,13 +57,14 @@ def run_yowasp(
 ) -> subprocess.CompletedProcess[str]:
     """Run yosys, nextpnr or a packer from the YoWASP packages that were installed with f3hw."""
     package = "yowasp-" + _PACKAGE_OF.get(tool, tool)
-    module, function = package.replace("-", "_"), "run_" + tool.replace("-", "_")
+    module = package.replace("-", "_")
+    function = "run_" + tool.replace("-", "_")
     command = [sys.executable, "-c", f"import sys, {module} as m; sys.exit(m.{function}(sys.argv[1:]))"]
-    compiled = cache_folder("tools") / f"{tool}-{version(package)}"
-    if tool == "yosys" and not compiled.exists():
+    compiled_marker = cache_folder("tools") / f"{tool}-{version(package)}"
+    if tool == "yosys" and not compiled_marker.exists():
         with progress.task("Compiling yosys for this machine, which takes about a minute, once"):
             run_tool(tool, [*command, "-V"], folder)
-        compiled.touch()
+        compiled_marker.touch()
     return run_tool(tool, [*command, *arguments], folder, check=check)
 
 

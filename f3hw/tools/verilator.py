@@ -15,14 +15,19 @@ from f3hw.errors import ToolError
 from f3hw.files import cache_folder
 from f3hw.tools.running import run_tool
 
-OLDEST = "5.036"
+OLDEST = "5.036"  # that cocotb supports
+_ADVICE = f"Install {OLDEST} or newer, or pass --no-verify"
 
 
 @dataclass(frozen=True)
 class Verilator:
     program: str
     version: str
-    environment: dict[str, str]  # in which it finds its own make and compiler
+    environment: dict[str, str]  # in which it finds its make and compiler
+
+    @property
+    def is_supported(self) -> bool:
+        return float(self.version) >= float(OLDEST)
 
 
 def _probe(environment: dict[str, str]) -> Verilator | None:
@@ -37,28 +42,33 @@ def _probe(environment: dict[str, str]) -> Verilator | None:
 def find_verilator() -> Verilator:
     """The one on PATH if it will do, or else conda-forge's, from the user's cache."""
     on_path = _probe(dict(os.environ))
-    if on_path and float(on_path.version) >= float(OLDEST):
+    if on_path and on_path.is_supported:
         return on_path
-    lack = f"Verilator {on_path.version} on PATH is too old" if on_path else "Verilator is not on PATH"
+    problem = f"Verilator {on_path.version} on PATH is too old" if on_path else "Verilator is not on PATH"
     prefix = cache_folder() / "verilator"
-    with FileLock(cache_folder("locks") / "verilator"):
-        if not (prefix / "complete").exists():
-            if os.environ.get("F3HW_NO_DOWNLOAD"):
-                raise ToolError(
-                    f"{lack}, and F3HW_NO_DOWNLOAD forbids fetching one. Install {OLDEST} or newer, or pass --no-verify"
-                )
-            progress.log.warning(
-                f"{lack}. Installing conda-forge's into {prefix} (250 MB, once; F3HW_NO_DOWNLOAD=1 forbids this)"
-            )
-            with progress.task("Installing Verilator"):
-                _install(prefix)
-            (prefix / "complete").touch()
+    _ensure_installed(prefix, problem)
     environment = {name: value for name, value in os.environ.items() if name != "VERILATOR_ROOT"}
     environment["PATH"] = os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", "")])
     installed = _probe(environment)
-    if installed is None or float(installed.version) < float(OLDEST):
+    if installed is None or not installed.is_supported:
         raise ToolError(f"the Verilator in {prefix} does not run. Delete that folder, and it is installed again")
     return installed
+
+
+def _ensure_installed(prefix: Path, problem: str) -> None:
+    """`problem` says why the Verilator on PATH will not do."""
+    marker = prefix / "complete"
+    with FileLock(cache_folder("locks") / "verilator"):
+        if marker.exists():
+            return
+        if os.environ.get("F3HW_NO_DOWNLOAD"):
+            raise ToolError(f"{problem}, and F3HW_NO_DOWNLOAD forbids fetching one. {_ADVICE}")
+        progress.log.warning(
+            f"{problem}. Installing conda-forge's into {prefix} (250 MB, once; F3HW_NO_DOWNLOAD=1 forbids this)"
+        )
+        with progress.task("Installing Verilator"):
+            _install(prefix)
+        marker.touch()
 
 
 def _install(prefix: Path) -> None:
@@ -69,8 +79,8 @@ def _install(prefix: Path) -> None:
         await install(records, target_prefix=prefix, show_progress=False)
 
     try:
-        # On a thread of its own, because a notebook's thread already runs an event loop.
+        # On a separate thread, because a notebook's thread already runs an event loop.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(asyncio.run, fetch()).result()
     except Exception as error:  # rattler's exceptions share no base class
-        raise ToolError(f"cannot install Verilator: {error}. Install {OLDEST} or newer, or pass --no-verify") from None
+        raise ToolError(f"cannot install Verilator: {error}. {_ADVICE}") from None
