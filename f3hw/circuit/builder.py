@@ -13,6 +13,7 @@ from f3hw.circuit.operations import Node, Op, Table
 from f3hw.errors import InputError
 
 _COMMUTATIVE = (Op.ADD, Op.MULTIPLY, Op.MIN, Op.MAX)
+_LONGEST_RIGHT_SHIFT = 63  # leaves only the sign of a 64-bit integer, as any longer shift would
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +34,25 @@ class Wire:
     @property
     def addresses(self) -> Ints:
         """Every value in the interval, in the order in which `lookup` takes its entries."""
-        if self.interval.size > 1 << limits.TABLE_ADDRESS_BITS:
+        if self.interval.size > (1 << limits.TABLE_ADDRESS_BITS):
             raise InputError(f"a table would pass the limit of 2^{limits.TABLE_ADDRESS_BITS} entries. Use fewer bits")
         return np.arange(self.interval.low, self.interval.high + 1)
 
     def values(self, known: dict[int, Ints]) -> Ints:
         """This wire's values, from those of some earlier wires by index. `known` gains those in between."""
-        needed, stack = set(), [self.index]
+        nodes = self.builder.nodes
+        needed = set()
+        stack = [self.index]
         while stack:
-            if (index := stack.pop()) not in known and index not in needed:
+            index = stack.pop()
+            if index not in known and index not in needed:
                 needed.add(index)
-                stack += self.builder.nodes[index].operands
+                stack += nodes[index].operands
         for index in sorted(needed):
-            node = self.builder.nodes[index]
-            operands = [known[at] for at in node.operands] or [next(iter(known.values()))]
+            node = nodes[index]
+            operands = [known[operand] for operand in node.operands]
+            if not operands:
+                operands = [next(iter(known.values()))]  # tells a constant how many samples there are
             known[index] = evaluate(node, operands, self.builder.tables)
         return known[self.index]
 
@@ -62,10 +68,11 @@ class Wire:
     def __mul__(self, other: "Wire | int") -> "Wire":
         return self.builder.apply(Op.MULTIPLY, self, other)
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __lshift__(self, places: int) -> "Wire":
-        return self.builder.apply(Op.SHIFT, self, argument=max(int(places), -63))
+        return self.builder.apply(Op.SHIFT, self, argument=max(int(places), -_LONGEST_RIGHT_SHIFT))
 
     def __rshift__(self, places: int) -> "Wire":
         return self << -places
@@ -96,6 +103,8 @@ class Wire:
 
 
 class Builder:
+    """A circuit under construction. Compute with the wires in `inputs`, then call `finish`."""
+
     def __init__(self, inputs: Sequence[Interval]) -> None:
         self.nodes: list[Node] = []
         self.tables: list[Table] = []
@@ -117,20 +126,27 @@ class Builder:
     def apply(self, op: Op, *operands: Wire | int, argument: int = 0) -> Wire:
         wires = [self.wire(operand) for operand in operands]
         if op in _COMMUTATIVE:
+            # Constants go last, and a + b shares the node of b + a.
             wires.sort(key=lambda wire: (wire.constant is not None, wire.index))
-        return self._simpler(op, wires, argument) or self._add(Node(op, tuple(w.index for w in wires), argument))
+        simplified = self._simplify(op, wires, argument)
+        return simplified or self._add(Node(op, tuple(wire.index for wire in wires), argument))
 
-    def _simpler(self, op: Op, wires: Sequence[Wire], argument: int) -> Wire | None:
-        a, b = wires[0], wires[min(1, len(wires) - 1)]
+    def _simplify(self, op: Op, wires: Sequence[Wire], argument: int) -> Wire | None:
+        """A cheaper wire with the same values, if there is one."""
+        a = wires[0]
+        b = wires[1] if len(wires) > 1 else a
         match op:
             case Op.ADD | Op.SUBTRACT if b.constant == 0:
                 return a
             case Op.MULTIPLY if b.constant and b.constant > 0 and b.constant.bit_count() == 1:
-                return a << b.constant.bit_length() - 1
+                return a << (b.constant.bit_length() - 1)
             case Op.SHIFT if argument == 0:
                 return a
-            case Op.SHIFT if (inner := self.nodes[a.index]).op is op and (inner.argument > 0 or argument < 0):
-                return Wire(self, inner.operands[0]) << inner.argument + argument
+            case Op.SHIFT:
+                # Two shifts merge, unless the first drops bits that the second would bring back.
+                inner = self.nodes[a.index]
+                if inner.op is Op.SHIFT and (inner.argument > 0 or argument < 0):
+                    return Wire(self, inner.operands[0]) << (inner.argument + argument)
             case Op.WRAP if a.interval.within(Interval.of_width(argument)):
                 return a
             case Op.MIN | Op.MAX if a == b or a.interval.high <= b.interval.low:
@@ -142,27 +158,39 @@ class Builder:
         return None
 
     def _add(self, node: Node) -> Wire:
-        if node not in self._wires:
-            if len(self.nodes) >= limits.NODES:
-                raise InputError(f"the circuit would pass the limit of {limits.NODES:,} operations")
-            interval = self.analysis.append(node)
-            self.nodes.append(node)
-            wire = Wire(self, len(self.nodes) - 1)
-            self._wires[node] = self.wire(interval.low) if interval.size == 1 and node.operands else wire
-        return self._wires[node]
+        wire = self._wires.get(node)
+        if wire is not None:
+            return wire
+        if len(self.nodes) >= limits.NODES:
+            raise InputError(f"the circuit would pass the limit of {limits.NODES:,} operations")
+        interval = self.analysis.append(node)
+        self.nodes.append(node)
+        folds_to_constant = interval.size == 1 and node.operands
+        wire = self.wire(interval.low) if folds_to_constant else Wire(self, len(self.nodes) - 1)
+        self._wires[node] = wire
+        return wire
 
     def finish(self, outputs: Sequence[Wire], states: int = 0) -> Circuit:
+        """The circuit that computes `outputs`, without the nodes and tables that they do not need."""
+        live = self._live_nodes(outputs)
+        new_index = {index: rank for rank, index in enumerate(live)}
+        new_table_number: dict[int, int] = {}
+        nodes = []
+        for index in live:
+            op, operands, argument = self.nodes[index]
+            if op is Op.LOOKUP:
+                argument = new_table_number.setdefault(argument, len(new_table_number))
+            nodes.append(Node(op, tuple(new_index[operand] for operand in operands), argument))
+        tables = tuple(self.tables[number] for number in new_table_number)
+        output_nodes = tuple(new_index[wire.index] for wire in outputs)
+        circuit = Circuit(self._input_intervals, tuple(nodes), tables, output_nodes, states)
+        # Fill the cached property, so that the analysis need not run again.
+        vars(circuit)["intervals"] = tuple(self.analysis.intervals[index] for index in live)
+        return circuit
+
+    def _live_nodes(self, outputs: Sequence[Wire]) -> list[int]:
         live = {wire.index for wire in outputs}
         for index in range(max(live), -1, -1):
             if index in live:
                 live.update(self.nodes[index].operands)
-        place = {index: rank for rank, index in enumerate(sorted(live))}
-        tables: dict[int, int] = {}
-        nodes = [
-            Node(op, tuple(place[at] for at in operands), tables.setdefault(n, len(tables)) if op is Op.LOOKUP else n)
-            for op, operands, n in (self.nodes[index] for index in place)
-        ]
-        used, ends = (tuple(self.tables[number] for number in tables), tuple(place[wire.index] for wire in outputs))
-        circuit = Circuit(self._input_intervals, tuple(nodes), used, ends, states)
-        vars(circuit)["intervals"] = tuple(self.analysis.intervals[index] for index in place)
-        return circuit
+        return sorted(live)

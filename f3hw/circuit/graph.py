@@ -25,13 +25,13 @@ class Circuit:
 
     def __post_init__(self) -> None:
         require(len(self.nodes) <= limits.NODES, "a circuit's size", f"at most {limits.NODES:,}", len(self.nodes))
-        require(all(0 <= at < len(self.nodes) for at in self.outputs), "outputs", "nodes", self.outputs)
-        sound = 0 <= self.states <= min(len(self.inputs), len(self.outputs))
-        require(sound, "states", "at most the number of inputs and outputs", self.states)
+        require(all(0 <= output < len(self.nodes) for output in self.outputs), "outputs", "nodes", self.outputs)
+        states_fit = 0 <= self.states <= min(len(self.inputs), len(self.outputs))
+        require(states_fit, "states", "at most the number of inputs and outputs", self.states)
         for state in range(-self.states, 0):
-            following = self.intervals[self.outputs[state]]
-            held = Interval(min(following.low, 0), max(following.high, 0))
-            require(held.within(self.inputs[state]), "a next state", "inside the state's interval", following)
+            next_state = self.intervals[self.outputs[state]]
+            with_reset = Interval(min(next_state.low, 0), max(next_state.high, 0))
+            require(with_reset.within(self.inputs[state]), "a next state", "inside the state's interval", next_state)
 
     @cached_property
     def intervals(self) -> tuple[Interval, ...]:

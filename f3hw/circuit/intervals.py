@@ -10,7 +10,7 @@ from f3hw.arrays import Ints
 from f3hw.circuit.operations import OPCODE_OF, OPERAND_COUNT, Node, Op, Table, execute_now
 from f3hw.errors import InputError, require
 
-_ENUMERABLE = 4096
+_ENUMERABLE = 4096  # the most values of a root: more give tighter intervals, and a slower analysis
 _NO_ENTRIES = np.zeros(0, dtype=np.int64)
 
 
@@ -20,7 +20,10 @@ class Interval(NamedTuple):
 
     @classmethod
     def of_width(cls, width: int, signed: bool = False) -> "Interval":
-        return cls(-(1 << width - 1), (1 << width - 1) - 1) if signed else cls(0, (1 << width) - 1)
+        if signed:
+            half = 1 << (width - 1)
+            return cls(-half, half - 1)
+        return cls(0, (1 << width) - 1)
 
     @property
     def signed(self) -> bool:
@@ -28,7 +31,11 @@ class Interval(NamedTuple):
 
     @property
     def width(self) -> int:
-        return max((~min(self.low, -1)).bit_length(), max(self.high, 0).bit_length()) + self.signed or 1
+        """Bits, in two's complement if the interval is signed, and at least one."""
+        low, high = self
+        if low < 0:
+            return max(~low, high).bit_length() + 1
+        return max(high, 1).bit_length()
 
     @property
     def size(self) -> int:
@@ -41,9 +48,13 @@ class Interval(NamedTuple):
 def evaluate(node: Node, operands: Sequence[Ints], tables: Sequence[Table]) -> Ints:
     """One node's values, from those of its operands."""
     a, b, c = [*operands, operands[0], operands[0]][:3]
-    out, argument, entries = np.empty_like(a), node.argument, _NO_ENTRIES
+    argument = node.argument
+    entries = _NO_ENTRIES
     if node.op is Op.LOOKUP:
-        argument, entries = -tables[argument].first, np.array(tables[argument].entries, dtype=np.int64)
+        table = tables[node.argument]
+        argument = -table.first
+        entries = np.array(table.entries, dtype=np.int64)
+    out = np.empty_like(a)
     execute_now(OPCODE_OF[node.op], argument, a, b, c, entries, out)
     return out
 
@@ -62,11 +73,14 @@ def _bound(node: Node, operands: Sequence[Interval], tables: Sequence[Table]) ->
             return Interval(max(min(corners), 0) if is_square else min(corners), max(corners))
         case Op.SHIFT:
             require(abs(node.argument) < 64, "a shift", "less than 64 places", node.argument)
-            return Interval(*(end << max(node.argument, 0) >> max(-node.argument, 0) for end in a))
+            if node.argument < 0:
+                return Interval(a.low >> -node.argument, a.high >> -node.argument)
+            return Interval(a.low << node.argument, a.high << node.argument)
         case Op.WRAP:
             require(0 <= node.argument <= limits.SIGNAL_BITS, "a wrap", "within a signal's bits", node.argument)
             mask = (1 << node.argument) - 1
-            return Interval(a.low & mask, a.high & mask) if a.low | mask == a.high | mask else Interval(0, mask)
+            same_upper_bits = (a.low | mask) == (a.high | mask)
+            return Interval(a.low & mask, a.high & mask) if same_upper_bits else Interval(0, mask)
         case Op.MIN:
             return Interval(min(a.low, b.low), min(a.high, b.high))
         case Op.MAX:
@@ -83,6 +97,17 @@ def _bound(node: Node, operands: Sequence[Interval], tables: Sequence[Table]) ->
             return Interval(min(reached), max(reached))
 
 
+class _Sweep(NamedTuple):
+    """A node's value at each value of its root."""
+
+    root: int
+    values: Ints
+
+
+def _root_sweep(index: int, interval: Interval) -> _Sweep:
+    return _Sweep(index, np.arange(interval.low, interval.high + 1))
+
+
 class Analysis:
     """Finds the intervals of nodes as they are appended.
 
@@ -92,49 +117,61 @@ class Analysis:
 
     def __init__(self, inputs: Sequence[Interval], tables: Sequence[Table]) -> None:
         self.intervals: list[Interval] = []
-        self._inputs, self._tables = inputs, tables
-        self._sweeps: list[tuple[int, Ints] | None] = []
+        self._inputs = inputs
+        self._tables = tables
+        self._sweeps: list[_Sweep | None] = []
 
     def append(self, node: Node) -> Interval:
-        index, sweep = len(self.intervals), None
-        sound = len(node.operands) == OPERAND_COUNT[node.op] and all(0 <= at < index for at in node.operands)
-        require(sound, f"the operands of node {index}", "earlier nodes, as many as it takes", node.operands)
+        index = len(self.intervals)
+        operands = node.operands
+        is_valid = len(operands) == OPERAND_COUNT[node.op] and all(0 <= operand < index for operand in operands)
+        require(is_valid, f"the operands of node {index}", "earlier nodes, as many as it takes", operands)
         if node.op is Op.INPUT:
             require(0 <= node.argument < len(self._inputs), "an input", "one that exists", node.argument)
             interval = self._inputs[node.argument]
         elif node.op is Op.CONSTANT:
             interval = Interval(node.argument, node.argument)
         else:
-            interval = _bound(node, [self.intervals[at] for at in node.operands], self._tables)
+            interval = _bound(node, [self.intervals[operand] for operand in operands], self._tables)
         if interval.width > limits.SIGNAL_BITS:
             raise InputError(
                 f"a signal would need {interval.width} bits, and the limit is {limits.SIGNAL_BITS}. Use fewer bits"
             )
-        if node.operands and (sweep := self._sweep(node)):
-            interval = Interval(int(sweep[1].min()), int(sweep[1].max()))
+        sweep = self._sweep(node)
+        if sweep is not None:
+            interval = Interval(int(sweep.values.min()), int(sweep.values.max()))
         elif 1 < interval.size <= _ENUMERABLE:
-            sweep = index, np.arange(interval.low, interval.high + 1)
+            sweep = _root_sweep(index, interval)
         self.intervals.append(interval)
         self._sweeps.append(sweep)
         return interval
 
     def narrow(self, index: int, known: Interval) -> None:
         """Tighten a node's interval by one that is known, from elsewhere, to hold its values."""
-        own = self.intervals[index]
-        if not own.within(known):
-            self.intervals[index] = tight = Interval(max(own.low, known.low), min(own.high, known.high))
-            self._sweeps[index] = None if tight.size > _ENUMERABLE else (index, np.arange(tight.low, tight.high + 1))
+        derived = self.intervals[index]
+        if derived.within(known):
+            return
+        tight = Interval(max(derived.low, known.low), min(derived.high, known.high))
+        self.intervals[index] = tight
+        self._sweeps[index] = _root_sweep(index, tight) if tight.size <= _ENUMERABLE else None
 
-    def _sweep(self, node: Node) -> tuple[int, Ints] | None:
-        varying = [self._sweeps[at] for at in node.operands if self.intervals[at].size > 1]
-        first = varying[0] if varying else None
-        if first is None or any(sweep is None or sweep[0] != first[0] for sweep in varying):
+    def _sweep(self, node: Node) -> _Sweep | None:
+        """The node's sweep, if all its operands that vary have the same root."""
+        root = None
+        varying = {}
+        for operand in node.operands:
+            if self.intervals[operand].size > 1:
+                sweep = self._sweeps[operand]
+                if sweep is None or root not in (None, sweep.root):
+                    return None
+                root, values = sweep
+                varying[operand] = values
+        if root is None:
             return None
-        root, like = first
-        operands = [
-            sweep[1]
-            if (sweep := self._sweeps[at]) and self.intervals[at].size > 1
-            else np.full_like(like, self.intervals[at].low)
-            for at in node.operands
-        ]
-        return root, evaluate(node, operands, self._tables)
+        operands = []
+        for operand in node.operands:
+            if operand in varying:
+                operands.append(varying[operand])
+            else:
+                operands.append(np.full_like(values, self.intervals[operand].low))
+        return _Sweep(root, evaluate(node, operands, self._tables))

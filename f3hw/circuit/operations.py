@@ -56,9 +56,10 @@ def execute(op: int, argument: int, a: Ints, b: Ints, c: Ints, entries: Ints, ou
         for i in range(count):
             out[i] = a[i] * b[i]
     elif op == _Opcode.SHIFT.value:
-        left, right = max(argument, 0), max(-argument, 0)
+        left = max(argument, 0)
+        right = max(-argument, 0)
         for i in range(count):
-            out[i] = a[i] << left >> right
+            out[i] = (a[i] << left) >> right
     elif op == _Opcode.WRAP.value:
         for i in range(count):
             out[i] = a[i] & ((1 << argument) - 1)
@@ -77,7 +78,7 @@ def execute(op: int, argument: int, a: Ints, b: Ints, c: Ints, entries: Ints, ou
     elif op == _Opcode.LOOKUP.value:
         for i in range(count):
             out[i] = entries[a[i] + argument]
-    else:
+    else:  # CONSTANT
         for i in range(count):
             out[i] = argument
 
