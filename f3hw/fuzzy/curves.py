@@ -11,9 +11,20 @@ from f3hw.fuzzy.neurons import Neuron
 
 # A Łukasiewicz neuron whose Q has two decimals has its kinks at multiples of 1/300, so on cell edges.
 CELLS = 300
-_NODES = np.array([0.0, 0.25, 0.75, 1.0])
-_FIT = np.linalg.inv(np.vander(_NODES, increasing=True)).T
-_TANH_SPREAD = np.pi / np.sqrt(12)
+_NODES = np.array([0.0, 0.25, 0.75, 1.0])  # Chebyshev–Lobatto points, so that neighbouring cubics meet
+_VALUES_TO_COEFFICIENTS = np.linalg.inv(np.vander(_NODES, increasing=True)).T
+_TANH_SPREAD = np.pi / np.sqrt(12)  # the standard deviation of tanh's slope, taken as a density
+
+_MOST_JUMPS = 4  # a curve that moves in no more cells than this is a staircase
+_LEAST_RISE = 1e-3  # over the other cells: well above rounding errors, and well below a usable slope
+
+_FINE_CELLS = 16 * CELLS  # more leave fewer cells to the formula, and make a larger table
+_CHECK_POINTS = (0.02, 0.5, 0.98)  # within a cell: between the nodes, and near the edges, where a kink could hide
+_TOLERANCE = 1e-13  # a tenth of the error that `evaluate` allows, since only a few points are checked
+
+# A search over Q and p meets many neurons. Fine splines are large, so fewer are kept.
+_CACHED_NEURONS = 2048
+_CACHED_FINE_SPLINES = 64
 
 
 class Frame(NamedTuple):
@@ -34,14 +45,17 @@ class Spline(NamedTuple):
 
 
 def _cell_steps(neuron: Neuron) -> tuple[Floats, Floats]:
+    """The middle of each cell, and how far the curve moves across it."""
     edges = np.linspace(*neuron.domain, CELLS + 1)
-    return (edges[1:] + edges[:-1]) / 2, np.abs(np.diff(neuron(edges)))
+    midpoints = (edges[1:] + edges[:-1]) / 2
+    return midpoints, np.abs(np.diff(neuron(edges)))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=_CACHED_NEURONS)
 def has_slope(neuron: Neuron) -> bool:
     """Whether the curve rises or falls anywhere, other than by a few jumps."""
-    return bool(np.sort(_cell_steps(neuron)[1])[:-4].sum() > 1e-3)
+    _, steps = _cell_steps(neuron)
+    return bool(np.sort(steps)[:-_MOST_JUMPS].sum() > _LEAST_RISE)
 
 
 def require_slope(neuron: Neuron) -> None:
@@ -52,7 +66,7 @@ def require_slope(neuron: Neuron) -> None:
         )
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=_CACHED_NEURONS)
 def frame_of(neuron: Neuron) -> Frame:
     """Training in this frame gives every neuron the same conditioning and the same weight decay."""
     if not neuron.bounded:
@@ -61,37 +75,44 @@ def frame_of(neuron: Neuron) -> Frame:
     centre = np.average(positions, weights=steps)
     spread = np.sqrt(np.average((positions - centre) ** 2, weights=steps))
     values = neuron(np.linspace(*neuron.domain, CELLS + 1))
-    middle, height = (values.max() + values.min()) / 2, np.ptp(values) / 2
+    middle = (values.max() + values.min()) / 2
+    height = np.ptp(values) / 2
     return Frame(float(centre), float(spread / _TANH_SPREAD), float(middle), float(height))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=_CACHED_NEURONS)
 def spline_of(neuron: Neuron, frame: Frame, cells: int = CELLS) -> Spline:
     low, high = neuron.domain
     step = (high - low) / cells
     values = neuron(low + step * (np.arange(cells)[:, None] + _NODES))
     coefficients = np.zeros((cells + 2, 4))
-    coefficients[1:-1] = np.einsum("cn,nk->ck", values, _FIT)
+    coefficients[1:-1] = np.einsum("cn,nk->ck", values, _VALUES_TO_COEFFICIENTS)
     coefficients[0, 0] = values[0, 0]
-    coefficients[-1, :2] = values[-1, -1], 0.0 if neuron.bounded else step
+    coefficients[-1, 0] = values[-1, -1]
+    coefficients[-1, 1] = 0.0 if neuron.bounded else step
     coefficients[:, 0] -= frame.middle
-    return Spline(coefficients / frame.height, frame.width / step, (frame.centre - low) / step + 1)
+    return Spline(coefficients / frame.height, gain=frame.width / step, offset=(frame.centre - low) / step + 1)
 
 
 def _interpolate(spline: Spline, x: Floats) -> tuple[Floats, np.ndarray]:
+    """The spline's values, and the cell of each."""
     position = x * spline.gain + spline.offset
     cell = np.clip(position, 0, len(spline.coefficients) - 1).astype(np.intp)
-    within, (c0, c1, c2, c3) = position - cell, spline.coefficients.take(cell, axis=0).T
+    within = position - cell
+    c0, c1, c2, c3 = spline.coefficients.take(cell, axis=0).T
     return c0 + within * (c1 + within * (c2 + within * c3)), cell
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_CACHED_FINE_SPLINES)
 def _fine_spline(neuron: Neuron) -> tuple[Spline, np.ndarray]:
-    spline = spline_of(neuron, Frame(), 16 * CELLS)
+    """A spline of many cells, and for each cell whether it misses the curve."""
+    spline = spline_of(neuron, Frame(), _FINE_CELLS)
     cells = np.arange(len(spline.coefficients))
-    probes = ((cells[:, None] + [0.02, 0.5, 0.98]).ravel() - spline.offset) / spline.gain
-    misses = np.abs(_interpolate(spline, probes)[0] - neuron(probes)) > 1e-13
-    return spline, misses.reshape(-1, 3).sum(axis=1) > 0
+    positions = (cells[:, None] + _CHECK_POINTS).ravel()
+    x = (positions - spline.offset) / spline.gain
+    values, _ = _interpolate(spline, x)
+    misses = np.abs(values - neuron(x)) > _TOLERANCE
+    return spline, np.any(misses.reshape(len(cells), -1), axis=1)
 
 
 def evaluate(neuron: Neuron, x: Floats) -> Floats:

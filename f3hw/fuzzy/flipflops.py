@@ -45,18 +45,23 @@ class FlipFlop:
 
     def run(self, *inputs: ArrayLike, rst: ArrayLike = False, en: ArrayLike = True) -> Floats:
         """The state after each clock, from Q = 0: `run(j, k)` or `run(d)`, each a sequence."""
-        columns = np.array(np.broadcast_arrays(*map(np.atleast_1d, (rst, en, *inputs))), dtype=float)
+        signals = np.array(np.broadcast_arrays(*map(np.atleast_1d, (rst, en, *inputs))), dtype=float)
         # Stretches of time run side by side from a guessed state, and again if the guess was wrong. A flip-flop
         # soon forgets its state, so two passes usually do.
-        clocks, length = columns.shape[1], isqrt(columns.shape[1]) + 1
-        stretches = np.pad(columns, ((0, 0), (0, -clocks % length))).reshape(len(columns), -1, length)
-        states, starts = np.zeros(stretches.shape[1:]), np.zeros(stretches.shape[1])
-        stale = np.arange(len(starts))
+        clocks = signals.shape[1]
+        length = isqrt(clocks) + 1
+        padded = np.pad(signals, ((0, 0), (0, -clocks % length)))
+        stretches = padded.reshape(len(signals), -1, length)  # (signal, stretch, clock)
+        states = np.zeros(stretches.shape[1:])
+        starts = np.zeros(len(states))
+        stale = np.arange(len(states))
         while len(stale):
             state = starts[stale]
             for clock in range(length):
                 reset, enable, *values = stretches[:, stale, clock]
-                state = states[stale, clock] = np.where(reset, 0, np.where(enable, self.next(*values, state), state))
+                state = np.where(enable, self.next(*values, state), state)
+                state = np.where(reset, 0, state)
+                states[stale, clock] = state
             stale = 1 + np.flatnonzero(starts[1:] != states[:-1, -1])
             starts[stale] = states[stale - 1, -1]
         return states.ravel()[:clocks]
@@ -74,7 +79,8 @@ class FlipFlop:
         return self._equation(logic, x, x if self.kind == "d" else q, q)
 
     def _equation(self, logic: Logic, j: Any, not_k: Any, q: Any) -> Any:
-        t, s, not_q = logic.t, logic.s, logic.negate(q)
+        t, s = logic.t, logic.s
+        not_q = logic.negate(q)
         if self.kind == "reset":
             return s(t(j, not_q), t(not_k, q))
         if self.kind == "set":

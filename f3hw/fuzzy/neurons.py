@@ -56,8 +56,10 @@ class Neuron:
     @property
     def domain(self) -> tuple[float, float]:
         """The interval outside which the curve is a straight line."""
-        reach = CLASSICAL[self.name][1] if self.name in CLASSICAL else None
-        return (-reach, reach) if reach else (0.0, 1.0)
+        if self.name in CLASSICAL:
+            _, reach = CLASSICAL[self.name]
+            return -reach, reach
+        return 0.0, 1.0
 
     @property
     def bounded(self) -> bool:
@@ -66,9 +68,10 @@ class Neuron:
     def __call__(self, x: ArrayLike) -> Floats:
         x = np.asarray(x, dtype=float)
         if self.name in CLASSICAL:
-            return CLASSICAL[self.name][0](x)
-        held = self.flipflop
-        return held.held_in(held.norm, np.clip(x, 0, 1), self.q)
+            curve, _ = CLASSICAL[self.name]
+            return curve(x)
+        flipflop = self.flipflop
+        return flipflop.held_in(flipflop.norm, np.clip(x, 0, 1), self.q)
 
 
 def neuron(name: str | None = None, q: float | None = None, p: float | None = None) -> Neuron:

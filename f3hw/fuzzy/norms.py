@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from f3hw.arrays import Floats
 from f3hw.errors import choose, require
 
+_FRANK_SMALL_P = 0.5  # one form of the Frank norm loses digits as p nears 0, and the other as it nears 1
+
 # Each formula gets its arguments in order, 0 < low <= high < 1. Norm deals with the edges of the square.
 
 
@@ -22,18 +24,26 @@ def _trigonometric(low: Floats, high: Floats, _: float) -> Floats:
     return np.arctan2(sine * np.sin(high), np.hypot(np.cos(low), sine * np.cos(high))) * (2 / np.pi)
 
 
-def _length(larger: Floats, smaller: Floats, p: float) -> Floats:
+def _p_norm(larger: Floats, smaller: Floats, p: float) -> Floats:
     """(larger^p + smaller^p)^(1/p), safe from overflow at any p."""
     return larger * (1 + (smaller / larger) ** p) ** (1 / p)
 
 
+def _hamacher(low: Floats, high: Floats, p: float) -> Floats:
+    return low * (high / (high + (1 - high) * (low + p * (1 - low))))
+
+
+def _yager(low: Floats, high: Floats, p: float) -> Floats:
+    return 1 - _p_norm(1 - low, 1 - high, p)
+
+
 def _dombi(low: Floats, high: Floats, p: float) -> Floats:
-    return low / (low + _length(1 - low, (1 - high) * (low / high), p))
+    return low / (low + _p_norm(1 - low, (1 - high) * (low / high), p))
 
 
 def _frank(low: Floats, high: Floats, p: float) -> Floats:
     rate = log(p)
-    if p > 0.5:
+    if p > _FRANK_SMALL_P:
         return np.log1p(np.expm1(low * rate) * (np.expm1(high * rate) / (p - 1))) / rate
     # For a small p the logarithm's argument cancels, unless p^low is taken out of it first.
     rest = -np.expm1(high * rate) - p ** (high - low) * np.expm1((1 - high) * rate)
@@ -46,10 +56,14 @@ def _schweizer_sklar(low: Floats, high: Floats, p: float) -> Floats:
     return low * np.exp(np.log1p(np.maximum(excess, -1)) / p)
 
 
+def _dubois_prade(low: Floats, high: Floats, p: float) -> Floats:
+    return low * (high / np.maximum(high, p))
+
+
 class _Family(NamedTuple):
     formula: Callable[[Floats, Floats, Any], Floats]
-    allows: Callable[[float], bool] | None = None
-    wants: str = "None"
+    allows_p: Callable[[float], bool] | None = None  # None if the family has no parameter
+    p_must_be: str = "None"
 
 
 FAMILIES = {
@@ -59,16 +73,12 @@ FAMILIES = {
     "trigonometric": _Family(_trigonometric),
     "drastic": _Family(lambda low, high, _: np.zeros_like(low)),
     "nilpotent": _Family(lambda low, high, _: np.where(low + high > 1, low, 0.0)),
-    "hamacher": _Family(
-        lambda low, high, p: low * (high / (high + (1 - high) * (low + p * (1 - low)))), lambda p: p >= 0, "0 or more"
-    ),
-    "yager": _Family(lambda low, high, p: 1 - _length(1 - low, 1 - high, p), lambda p: p > 0, "positive"),
+    "hamacher": _Family(_hamacher, lambda p: p >= 0, "0 or more"),
+    "yager": _Family(_yager, lambda p: p > 0, "positive"),
     "dombi": _Family(_dombi, lambda p: p > 0, "positive"),
     "frank": _Family(_frank, lambda p: p > 0 and p != 1, "positive and not 1"),
     "schweizer-sklar": _Family(_schweizer_sklar, lambda p: p != 0, "a number other than 0"),
-    "dubois-prade": _Family(
-        lambda low, high, p: low * (high / np.maximum(high, p)), lambda p: 0 <= p <= 1, "from 0 to 1"
-    ),
+    "dubois-prade": _Family(_dubois_prade, lambda p: 0 <= p <= 1, "from 0 to 1"),
 }
 
 
@@ -90,9 +100,12 @@ class Norm:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", choose("norm", self.name, FAMILIES))
-        _, allows, wants = FAMILIES[self.name]
-        holds = allows is not None and isinstance(self.p, Real) and isfinite(self.p) and allows(self.p)
-        require(holds if allows else self.p is None, f"p of the {self.name} norm", wants, self.p)
+        family = FAMILIES[self.name]
+        if family.allows_p is None:
+            is_valid = self.p is None
+        else:
+            is_valid = isinstance(self.p, Real) and isfinite(self.p) and family.allows_p(self.p)
+        require(is_valid, f"p of the {self.name} norm", family.p_must_be, self.p)
 
     def t(self, a: ArrayLike, b: ArrayLike) -> Floats:
         a, b = degrees(a), degrees(b)

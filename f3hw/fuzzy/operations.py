@@ -28,13 +28,19 @@ class Complement:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", choose("complement", self.name, ("standard", "sugeno", "yager")))
-        above = {"sugeno": -1, "yager": 0}.get(self.name)
-        sound = self.p is None if above is None else self.p is not None and above < self.p < np.inf
-        require(sound, f"p of the {self.name} complement", "None" if above is None else f"above {above}", self.p)
+        subject = f"p of the {self.name} complement"
+        if self.name == "standard":
+            require(self.p is None, subject, "None", self.p)
+        else:
+            bound = -1 if self.name == "sugeno" else 0
+            require(self.p is not None and bound < self.p < np.inf, subject, f"above {bound}", self.p)
 
     def __call__(self, degree: ArrayLike) -> Floats:
-        a, p = degrees(degree), self.p or 0
-        return (1 - a**p) ** (1 / p) if self.name == "yager" else (1 - a) / (1 + p * a)
+        a = degrees(degree)
+        p = self.p or 0  # the standard complement is Sugeno's with p = 0
+        if self.name == "yager":
+            return (1 - a**p) ** (1 / p)
+        return (1 - a) / (1 + p * a)
 
 
 def complement(name: str = "standard", p: float | None = None) -> Complement:
@@ -49,13 +55,10 @@ def alpha_cut(memberships: ArrayLike, alpha: float, strong: bool = False) -> Mas
 
 def compose(first: ArrayLike, second: ArrayLike, norm: Norm | str = "standard") -> Floats:
     """The sup-T composition of two relations, or of a set and a relation. Shapes are as in a matrix product."""
-    a, b, gate = degrees(first), degrees(second), Norm(norm) if isinstance(norm, str) else norm
-    require(
-        b.ndim in (1, 2) and a.shape[-1:] == b.shape[:1],
-        "the relations' shapes",
-        "(m, n) and (n, k)",
-        (a.shape, b.shape),
-    )
+    a, b = degrees(first), degrees(second)
+    gate = Norm(norm) if isinstance(norm, str) else norm
+    shapes_match = b.ndim in (1, 2) and a.shape[-1:] == b.shape[:1]
+    require(shapes_match, "the relations' shapes", "(m, n) and (n, k)", (a.shape, b.shape))
     result = np.zeros(a.shape[:-1] + b.shape[1:])
     for column, row in zip(np.moveaxis(a, -1, 0), b, strict=True):
         result = np.maximum(result, gate.t(column[..., None] if b.ndim == 2 else column, row))
