@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter
 
 COLOURS = ("#1f6feb", "#d9480f", "#2b8a3e", "#862e9c", "#e67700", "#0b7285", "#c2255c", "#495057")
+DEGREE_LIMITS = (-0.03, 1.03)  # of an axis for degrees of truth, so that lines at 0 and 1 show whole
 _STYLE: Any = {
     "axes.prop_cycle": f"cycler(color={COLOURS})",
     "axes.spines.top": False,
@@ -22,8 +23,10 @@ _STYLE: Any = {
     "font.size": 9,
     "legend.frameon": False,
     "text.parse_math": False,  # a column may be called $x$
-    "svg.hashsalt": "f3hw",
+    "svg.hashsalt": "f3hw",  # the same plot gives the same bytes
 }
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}  # likewise
+_MINOR_LABEL_DECADES = (1, 0.4)  # on a shorter axis some minor ticks get labels, and then all
 
 
 @contextmanager
@@ -31,8 +34,9 @@ def figure(rows: int = 1, columns: int = 1, size: tuple[float, float] = (4.6, 3.
     """Yields the figure and its axes, flattened. `size` is that of one plot. Encode it within the block."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        whole = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
-        yield whole, whole.subplots(rows, columns, squeeze=False, **options).ravel()
+        width, height = size
+        fig = Figure(figsize=(width * columns, height * rows), layout="constrained")
+        yield fig, fig.subplots(rows, columns, squeeze=False, **options).ravel()
 
 
 def logarithmic(axes: Any, which: str) -> None:
@@ -41,7 +45,7 @@ def logarithmic(axes: Any, which: str) -> None:
         getattr(axes, f"set_{name}scale")("log")
         axis = getattr(axes, f"{name}axis")
         axis.set_major_formatter("{x:g}")
-        axis.set_minor_formatter(_SparseMinor(minor_thresholds=(1, 0.4)))
+        axis.set_minor_formatter(_SparseMinor(minor_thresholds=_MINOR_LABEL_DECADES))
 
 
 class _SparseMinor(LogFormatter):
@@ -49,8 +53,7 @@ class _SparseMinor(LogFormatter):
         return f"{x:g}" if super().__call__(x, pos) else ""
 
 
-def encoded(whole: Figure, kind: str = "png", dpi: int = 130) -> bytes:
+def encoded(fig: Figure, kind: str = "png", dpi: int = 130) -> bytes:
     image = io.BytesIO()
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    whole.savefig(image, format=kind, dpi=dpi, metadata=undated)
+    fig.savefig(image, format=kind, dpi=dpi, metadata=_NO_DATE.get(kind))
     return image.getvalue()

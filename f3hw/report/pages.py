@@ -15,5 +15,9 @@ class Section:
     table: Sequence[Sequence[object]] = ()  # its first row is the header
 
 
+def _base64(image: bytes) -> str:
+    return b64encode(image).decode()
+
+
 def page(title: str, facts: Sequence[tuple[str, str]], sections: Sequence[Section]) -> str:
-    return render("page.html", title=title, facts=facts, sections=sections, base64=lambda png: b64encode(png).decode())
+    return render("page.html", title=title, facts=facts, sections=sections, base64=_base64)

@@ -15,6 +15,7 @@ from f3hw.data.csv_text import csv_text
 from f3hw.fuzzy.flipflops import FlipFlop
 
 CONTROLS = {"rst": 0, "en": 1}  # and their values where a table has no such column
+_HALF_PERIOD_NS = 5
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,10 @@ class Trace:
     def of(cls, element: FlipFlop, fixed: FixedModel, inputs: dict[str, Floats]) -> "Trace":
         values = np.column_stack([inputs[name] for name in element.inputs])
         rst, en = (np.broadcast_to(inputs.get(name, idle), len(values)) for name, idle in CONTROLS.items())
-        codes = run(with_reset_and_enable(fixed.circuit), np.column_stack([rst, en, encode(fixed.inputs, values)]))
-        return cls(fixed, inputs, element.run(*values.T, rst=rst, en=en), codes[:, 0])
+        codes = np.column_stack([rst, en, encode(fixed.inputs, values)])
+        q_code = run(with_reset_and_enable(fixed.circuit), codes)[:, 0]
+        q_float = element.run(*values.T, rst=rst, en=en)
+        return cls(fixed, inputs, q_float, q_code)
 
     @property
     def q_fixed(self) -> Floats:
@@ -52,20 +55,23 @@ class Trace:
 
     def vcd(self) -> str:
         """Inputs change at falling edges and the state at rising ones, 10 ns apart."""
-        text, columns, scope = io.StringIO(), self.columns(), self.fixed.name
+        columns = self.columns()
         del columns["clock"]
-        widths = {"clk": 1, "q_code": self.fixed.outputs[0].width} | dict.fromkeys(CONTROLS, 1)
+        states = [name for name in columns if name not in self.inputs]
+        wire_widths = {"clk": 1, "q_code": self.fixed.outputs[0].width} | dict.fromkeys(CONTROLS, 1)
+        text = io.StringIO()
         with VCDWriter(text, timescale="1 ns", date="", version="f3hw") as writer:
-            signals = {
-                name: writer.register_var(scope, name, "wire" if name in widths else "real", widths.get(name), 0)
-                for name in ("clk", *columns)
-            }
-            edges = list(self.inputs), [name for name in columns if name not in self.inputs]
-            for edge in range(2 * len(self.q_code)):
-                clock, level = divmod(edge, 2)
-                writer.change(signals["clk"], 5 * edge, level)
-                for name in edges[level]:
-                    value = columns[name][clock]
-                    writer.change(signals[name], 5 * edge, int(value) if name in widths else value)
-            writer.change(signals["clk"], 10 * len(self.q_code), 0)
+            signals = {}
+            for name in ("clk", *columns):
+                kind = "wire" if name in wire_widths else "real"
+                signals[name] = writer.register_var(self.fixed.name, name, kind, wire_widths.get(name), init=0)
+            time = 0
+            for clock in range(len(self.q_code)):
+                for level, names in ((0, self.inputs), (1, states)):
+                    writer.change(signals["clk"], time, level)
+                    for name in names:
+                        value = columns[name][clock]
+                        writer.change(signals[name], time, int(value) if name in wire_widths else value)
+                    time += _HALF_PERIOD_NS
+            writer.change(signals["clk"], time, 0)
         return text.getvalue()
