@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from math import inf, isfinite
 from numbers import Integral, Real
 
+_MOST_CHOICES_LISTED = 30  # a table may have hundreds of columns, and a message must stay readable
+
 
 class F3hwError(Exception):
     """A failure whose message is meant for the user."""
@@ -37,8 +39,9 @@ def require(holds: bool, name: str, must: str, was: object) -> None:
 
 def require_whole(name: str, value: object, low: int, high: float = inf) -> None:
     """Check an optional whole number."""
-    must = f"a whole number from {low} " + ("up" if high == inf else f"to {high}")
-    require(value is None or (isinstance(value, Integral) and low <= int(value) <= high), name, must, value)
+    upper_end = "up" if high == inf else f"to {high}"
+    holds = value is None or (isinstance(value, Integral) and low <= int(value) <= high)
+    require(holds, name, f"a whole number from {low} {upper_end}", value)
 
 
 def require_positive(name: str, value: object) -> None:
@@ -55,5 +58,5 @@ def choose(what: str, name: object, known: Iterable[str]) -> str:
         return by_spelling[spelling]
     nearest = get_close_matches(spelling, by_spelling, n=1)
     hint = f" Did you mean {by_spelling[nearest[0]]!r}?" if nearest else ""
-    listed = ", ".join(list(by_spelling.values())[:30])
+    listed = ", ".join(list(by_spelling.values())[:_MOST_CHOICES_LISTED])
     raise InputError(f"unknown {what} {name!r}.{hint} The choices are: {listed}")

@@ -31,6 +31,7 @@ _RESERVED = frozenset(
 )
 # Names of a core's own signals and of f3hw's wrappers, and the form of vendors' cells.
 _TAKEN = re.compile(r"[sm]_axi[sl]_\w+|f3hw_\w*|[A-Z][A-Z0-9_]{2,}")
+_LONGEST_NAME = 60  # a name also goes into file names and longer identifiers
 
 
 def is_identifier(name: str) -> bool:
@@ -40,8 +41,9 @@ def is_identifier(name: str) -> bool:
 def identifier(text: str) -> str:
     """The nearest name that no tool mistakes for something else."""
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    name = re.sub(r"[^A-Za-z0-9]+", "_", letters)[:60].strip("_") or "core"
-    return f"core_{name}" if name[0].isdigit() or name in _RESERVED or _TAKEN.fullmatch(name) else name
+    name = re.sub(r"[^A-Za-z0-9]+", "_", letters)[:_LONGEST_NAME].strip("_") or "core"
+    needs_prefix = name[0].isdigit() or name in _RESERVED or _TAKEN.fullmatch(name)
+    return f"core_{name}" if needs_prefix else name
 
 
 def quoted(text: str) -> str:
@@ -52,4 +54,5 @@ def quoted(text: str) -> str:
 
 def spreadsheet_safe(text: str) -> str:
     """A CSV cell that no spreadsheet runs as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    is_risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_risky else text

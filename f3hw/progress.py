@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("f3hw")
 _bars: ContextVar[Progress | None] = ContextVar("bars", default=None)
+_ALMOST_DONE = 0.999  # Rich stops the clock of a bar that is full
 
 
 @contextmanager
@@ -39,9 +40,10 @@ def task(description: str) -> Iterator[Callable[[float], None]]:
         yield lambda _: None
         return
     if bars.disable and not bars.tasks:
+        # Without a terminal, the outermost task gets a plain line instead.
         bars.console.print(description, markup=False, highlight=False)
-    bar = bars.add_task(description, total=None)
+    task_id = bars.add_task(description, total=None)
     try:
-        yield lambda fraction: bars.update(bar, total=1.0, completed=min(fraction, 0.999))
+        yield lambda fraction: bars.update(task_id, total=1.0, completed=min(fraction, _ALMOST_DONE))
     finally:
-        bars.remove_task(bar)
+        bars.remove_task(task_id)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from f3hw.arrays import Floats
 from f3hw.backends.core import Core
 from f3hw.compile.uniform.flipflops import quantize_flipflop
 from f3hw.data.columns import degrees_in
@@ -15,16 +16,17 @@ from f3hw.options import Reading, split_options
 from f3hw.report.traces import CONTROLS, Trace
 
 
-def _kind_of(output: Location, *kinds: str) -> str:
+def _file_type(output: Location, *kinds: str) -> str:
     return choose("file type", Path(output).suffix.removeprefix("."), kinds)
 
 
-def _inputs(element: FlipFlop, data: Any, options: dict[str, Any]) -> dict:
+def _read_inputs(element: FlipFlop, data: Any, options: dict[str, Any]) -> dict[str, Floats]:
     table = as_table(data, *split_options(options, Reading))
     inputs = degrees_in(table, element.inputs, tuple(CONTROLS))
     for name in CONTROLS.keys() & inputs.keys():
-        if (between := inputs[name] % 1 != 0).any():
-            raise InputError(f"{table.source}, line {table.lines[between][0]}: {name} must be 0 or 1")
+        is_fraction = inputs[name] % 1 != 0
+        if is_fraction.any():
+            raise InputError(f"{table.source}, line {table.lines[is_fraction][0]}: {name} must be 0 or 1")
     return inputs
 
 
@@ -38,8 +40,10 @@ def simulate_flipflop(
     **options: Any,
 ) -> Trace:
     """Clock a table of j and k, or d, through a flip-flop. `output` is a .csv or a .vcd file."""
-    element, kind = flipflop(name, p), output and _kind_of(output, "csv", "vcd")
-    trace = Trace.of(element, quantize_flipflop(name, bits, p=p), _inputs(element, data, options))
+    element = flipflop(name, p)
+    kind = _file_type(output, "csv", "vcd") if output else None
+    fixed = quantize_flipflop(name, bits, p=p)
+    trace = Trace.of(element, fixed, _read_inputs(element, data, options))
     if output:
         write_file(output, trace.csv() if kind == "csv" else trace.vcd())
     return trace
@@ -59,9 +63,12 @@ def plot_flipflop(
     """Draw a flip-flop's waveform, drift, surface and neuron curves, or the chosen views, as PNG, SVG or PDF."""
     from f3hw.report.flipflop_plots import VIEWS, picture
 
-    element, fixed, kind = flipflop(name, p), quantize_flipflop(name, bits, p=p), _kind_of(output, "png", "svg", "pdf")
-    views = [choose("view", own, VIEWS) for own in ([view] if isinstance(view, str) else view or VIEWS)]
-    trace = None if data is None else Trace.of(element, fixed, _inputs(element, data, options))
+    element = flipflop(name, p)
+    fixed = quantize_flipflop(name, bits, p=p)
+    kind = _file_type(output, "png", "svg", "pdf")
+    requested = [view] if isinstance(view, str) else view or VIEWS
+    views = [choose("view", spelling, VIEWS) for spelling in requested]
+    trace = None if data is None else Trace.of(element, fixed, _read_inputs(element, data, options))
     write_file(output, picture(element, fixed, trace, views, q, kind))
 
 
@@ -78,4 +85,6 @@ def export_flipflop(
     """Write the core of a flip-flop, its neuron or its gates. The options are `name` and those of `Hardware`."""
     from f3hw.api.export import export
 
-    return export(quantize_flipflop(flipflop, bits, form, p=p, q=q), directory, **{"interface": "bare"} | options)
+    fixed = quantize_flipflop(flipflop, bits, form, p=p, q=q)
+    options.setdefault("interface", "bare")
+    return export(fixed, directory, **options)

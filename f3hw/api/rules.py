@@ -12,14 +12,14 @@ from f3hw.models.rules.sentences import sentences
 
 def show_rules(model: Any, output: Location | None = None) -> list[str]:
     """A rule base's rules as sentences. An `output` of .png, .svg or .pdf gets its sets, and .fis or .json itself."""
-    chosen = obtain(model, "f3hw-model")
-    said = sentences(chosen.function_as(RuleBase))
+    loaded = obtain(model, "f3hw-model")
+    base = loaded.function_as(RuleBase)
     if output is not None:
         kind = choose("file type", Path(output).suffix.removeprefix("."), ("png", "svg", "pdf", "fis", "json"))
         if kind in ("fis", "json"):
-            save(chosen, output)
+            save(loaded, output)
         else:
             from f3hw.report.rule_plots import sets_picture
 
-            write_file(output, sets_picture(chosen.function_as(RuleBase), kind))
-    return said
+            write_file(output, sets_picture(base, kind))
+    return sentences(base)

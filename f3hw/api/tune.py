@@ -10,6 +10,7 @@ import numpy as np
 from f3hw import progress
 from f3hw.api.sources import rows_for
 from f3hw.api.train import Interrupted
+from f3hw.data.dataset import Dataset
 from f3hw.documents import obtain, save
 from f3hw.errors import require
 from f3hw.files import Location, require_writable
@@ -19,10 +20,14 @@ from f3hw.models.rules.base import RuleBase
 from f3hw.options import Reading, Tuning, split_options
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
-from f3hw.training.search import Search, Stop
-from f3hw.training.tuning import peak_knobs, weight_knobs, without_collapsed
+from f3hw.training.search import Result, Search, Stop
+from f3hw.training.tuning import Knobs, peak_knobs, weight_knobs, without_collapsed
 
-_ROWS = 1000
+# The objective may be a slow simulation, so the search is small.
+_MOST_ROWS = 1000
+_INDIVIDUALS = 32
+_GENE_BITS = 10  # more place a weight or a peak more finely, and enlarge the search space
+_DEFAULT_STOP = Stop(generations=20, patience=3)
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,23 @@ class Tuned:
     before: float
     after: float
     collapsed: tuple[int, ...]
+
+
+def _mse(model: Model, rows: Dataset) -> float:
+    if model.signature.classes:
+        errors = model.evaluate(rows.x) - model.signature.unit_targets(rows.y)
+    else:
+        errors = model.predict(rows.x) - rows.y
+    return float(np.mean(errors**2))
+
+
+def _search(knobs: Knobs, measure: Callable[[RuleBase], float], tuning: Tuning) -> Result:
+    problem = BlackBox(lambda genome: measure(knobs.apply(genome)), knobs.bounds)
+    algorithm = Genetic(_INDIVIDUALS, _GENE_BITS, start=knobs.start)
+    has_limit = tuning.generations or tuning.max_time
+    stop = Stop(tuning.generations, seconds=tuning.max_time) if has_limit else _DEFAULT_STOP
+    with progress.task(f"Tuning the {tuning.vary}") as report:
+        return Search(problem, stop, tuning.seed, jobs=1).run(algorithm, report)
 
 
 def tune(
@@ -52,29 +74,23 @@ def tune(
     require((data is None) != (objective is None), "one of data and objective", "given", (data, objective))
     if output is not None:
         require_writable(Path(output).parent, [Path(output).name])
-    rows = None if data is None else rows_for(given, data, reading).sample(_ROWS)
+    rows = None if data is None else rows_for(given, data, reading).sample(_MOST_ROWS)
+    original = given.function_as(RuleBase)
 
     def measure(base: RuleBase) -> float:
         trial = Model(given.signature, base)
-        if rows is None:
-            return float(objective(trial)) if objective else 0.0
-        if given.signature.classes:
-            return float(np.mean((trial.evaluate(rows.x) - given.signature.unit_targets(rows.y)) ** 2))
-        return float(np.mean((trial.predict(rows.x) - rows.y) ** 2))
+        if rows is not None:
+            return _mse(trial, rows)
+        assert objective is not None
+        return float(objective(trial))
 
-    knobs = (
-        peak_knobs(given.function_as(RuleBase))
-        if tuning.vary == "sets"
-        else weight_knobs(given.function_as(RuleBase), rows.x if rows else None)
-    )
-    problem, generations = BlackBox(lambda genome: measure(knobs.apply(genome)), knobs.bounds), tuning.generations
-    stop = Stop(generations, seconds=tuning.max_time) if generations or tuning.max_time else Stop(20, patience=3)
-    with progress.task(f"Tuning the {tuning.vary}") as report:
-        result = Search(problem, stop, tuning.seed, 1).run(Genetic(32, 10, start=knobs.start), report)
-    best = min(given.function_as(RuleBase), knobs.apply(result.genome), key=measure)
+    knobs = peak_knobs(original) if tuning.vary == "sets" else weight_knobs(original, rows.x if rows else None)
+    result = _search(knobs, measure, tuning)
+    best = min(original, knobs.apply(result.genome), key=measure)
     collapsed, pruned = without_collapsed(best, grid_points(given.signature), measure)
-    best = pruned if tuning.drop else best
-    tuned = Tuned(Model(given.signature, best), measure(given.function_as(RuleBase)), measure(best), collapsed)
+    if tuning.drop:
+        best = pruned
+    tuned = Tuned(Model(given.signature, best), before=measure(original), after=measure(best), collapsed=collapsed)
     if output is not None:
         save(tuned.model, output)
     if result.stopped == "interrupted":

@@ -18,6 +18,8 @@ def verify(directory: Location, data: Any = None, **options: Any) -> Verificatio
     """
     checks, reading = split_options(options, Checks, Reading)
     exported = read_exported(directory)
-    x = None if data is None else inputs_for(as_table(data, reading), exported.fixed.signature)[0]
+    x = None
+    if data is not None:
+        x, _ = inputs_for(as_table(data, reading), exported.fixed.signature)
     with keeping_waveform(Path(directory)):
         return check(exported, x, checks)

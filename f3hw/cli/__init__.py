@@ -11,6 +11,8 @@ from f3hw import __version__, progress
 from f3hw.cli import flipflops, flow, rules
 from f3hw.errors import F3hwError
 
+_EXIT_INTERRUPTED = 130  # 128 + SIGINT, as shells report it
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(__version__, prog_name="f3hw")
@@ -36,8 +38,9 @@ def main(arguments: list[str] | None = None) -> int:
         error.show()
         return error.exit_code
     except click.Abort as abort:
-        click.echo(f"interrupted{'; ' * bool(str(abort.__cause__ or ''))}{abort.__cause__ or ''}", err=True)
-        return 130
+        detail = str(abort.__cause__ or "")
+        click.echo(f"interrupted; {detail}" if detail else "interrupted", err=True)
+        return _EXIT_INTERRUPTED
     except Exception as error:
         if os.environ.get("F3HW_DEBUG"):
             traceback.print_exc()
@@ -49,7 +52,8 @@ def _explain(error: Exception) -> str:
     if isinstance(error, F3hwError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
+        reason = error.strerror or str(error)
+        return f"{reason}: {error.filename}" if error.filename else reason
     if isinstance(error, MemoryError):
         return "out of memory"
     return f"{type(error).__name__}: {error}. This is a bug in f3hw; F3HW_DEBUG=1 shows where"

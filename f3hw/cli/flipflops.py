@@ -23,7 +23,8 @@ _p = click.option("--p", type=float, help="The norm's parameter, if it has one."
 def simulate(name: str, data: str, output: str | None = None, **options: Any) -> Outcome:
     """Clock a table of j and k, or d, through a flip-flop, float and fixed-point side by side."""
     trace = f3hw.simulate_flipflop(name, data, output, **options)
-    clocks, drift = len(trace.q_code), float(abs(trace.drift).max())
+    clocks = len(trace.q_code)
+    drift = float(abs(trace.drift).max())
     facts = {"about": trace.fixed.about, "clocks": clocks, "drift": drift}
     if not output:
         return Outcome(facts | trace.columns(), text=trace.csv)
@@ -41,7 +42,8 @@ def simulate(name: str, data: str, output: str | None = None, **options: Any) ->
 @click.option("--q", type=float, help="The state that the surface and the bold neuron curve hold.")
 def plot(name: str, output: str | None = None, **options: Any) -> Outcome:
     """Draw a flip-flop, on the inputs in DATA or on random ones."""
-    f3hw.plot_flipflop(name, output := output or f"{name}.png", **options)
+    output = output or f"{name}.png"
+    f3hw.plot_flipflop(name, output, **options)
     return Outcome({"file": output}, [("File", output)])
 
 
@@ -55,11 +57,12 @@ def plot(name: str, output: str | None = None, **options: Any) -> Outcome:
 @click.option("--name", help="The Verilog module's name.")
 def export(flipflop: str, output: str, **options: Any) -> Outcome:
     """Write the Verilog of a flip-flop, a neuron or a pair of gates."""
-    facts, lines, _ = exported(f3hw.export_flipflop(flipflop, output, **options), output)
+    core = f3hw.export_flipflop(flipflop, output, **options)
+    facts, lines, _ = exported(core, output)
     fixed = f3hw.load(Path(output, "fixed.json"))
     steps = max(fixed.score.max_error) / fixed.outputs[0].scale
-    error = "Error", f"at most {steps:.2f} steps from the float value, on {fixed.score.rows:,} {fixed.score.basis}"
-    return Outcome(facts | {"error_steps": steps}, [("Model", fixed.about), error, *lines])
+    error = f"at most {steps:.2f} steps from the float value, on {fixed.score.rows:,} {fixed.score.basis}"
+    return Outcome(facts | {"error_steps": steps}, [("Model", fixed.about), ("Error", error), *lines])
 
 
 group = click.Group(

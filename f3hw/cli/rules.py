@@ -14,9 +14,9 @@ from f3hw.options import Reading, Tuning
 @output_option("A .png, .svg or .pdf file for its sets, or a .fis or .json file to convert it to.", required=False)
 def rules(model: str, output: str | None = None) -> Outcome:
     """Print a rule base as sentences, draw it or convert it."""
-    said = f3hw.show_rules(model, output)
-    lines = [(str(number), text) for number, text in enumerate(said, 1)]
-    return Outcome({"rules": said, "file": output}, [("File", output)] if output else lines)
+    sentences = f3hw.show_rules(model, output)
+    lines = [(str(number), text) for number, text in enumerate(sentences, 1)]
+    return Outcome({"rules": sentences, "file": output}, [("File", output)] if output else lines)
 
 
 @command("tune", Tuning, Reading)
@@ -26,10 +26,11 @@ def rules(model: str, output: str | None = None) -> Outcome:
 def tune(model: str, data: str, output: str, **options: Any) -> Outcome:
     """Fit a rule base's weights or peaks to a table."""
     given = f3hw.load(model, "f3hw-model")
-    tuned, said = f3hw.tune(given, data, output, **options), f3hw.show_rules(given)
-    fate = "Dropped" if options.get("drop") else "Can go"
+    tuned = f3hw.tune(given, data, output, **options)
+    sentences = f3hw.show_rules(given)
+    label = "Dropped" if options.get("drop") else "Can go"
     lines = [("MSE", f"{tuned.before:.4g} before, {tuned.after:.4g} after, on the rows that it was tuned on")]
-    lines += [(fate, f"rule {number}: {said[number - 1]}") for number in tuned.collapsed]
+    lines += [(label, f"rule {number}: {sentences[number - 1]}") for number in tuned.collapsed]
     facts = {"before": tuned.before, "after": tuned.after, "collapsed": tuned.collapsed, "file": output}
     return Outcome(facts, [*lines, ("File", output)])
 
