@@ -1,4 +1,4 @@
-"""How f3hw compiles with numba: parts that kernels call, and cached kernels that Python calls."""
+"""How f3hw compiles with numba: jitable functions that kernels call, and cached kernels that Python calls."""
 
 import hashlib
 import inspect
@@ -38,12 +38,13 @@ def method(generic: Callable[..., Any], owner: type) -> Callable[[Function], Fun
 
 @cache
 def _digest_of_sources() -> str:
+    """A hash of every file that may hold a kernel's code."""
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
     return hashlib.sha256(b"".join(text for text in sources if b"numerics.jit import" in text)).hexdigest()
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a part into an entry point that is cached on disk and releases the GIL."""
+    """Compile a jitable function into an entry point that is cached on disk and releases the GIL."""
     digest = _digest_of_sources()
 
     def entry(*arguments: Any) -> Any:

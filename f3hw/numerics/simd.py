@@ -18,13 +18,15 @@ from f3hw.numerics.jit import jitable
 
 _BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
 LANES = _BYTES // 8
-_FAST = ("contract", "nsz")
+_CACHE_LINE_BYTES = 64
+_FAST = ("contract", "nsz")  # lets LLVM fuse a multiply and an add, but not reorder sums
 _INT = ir.IntType(32)
 
 
 class Lanes(types.Type):
     def __init__(self, dtype: Any) -> None:
-        self.dtype, self.count = dtype, 8 * _BYTES // dtype.bitwidth
+        self.dtype = dtype
+        self.count = 8 * _BYTES // dtype.bitwidth
         super().__init__(f"Lanes({dtype})")
 
 
@@ -35,25 +37,29 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
-def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
-    type_callable(symbol)(lambda _: lambda a, b: a if isinstance(a, Lanes) and a == b else None)
-    lower_builtin(symbol, Lanes, Lanes)(lambda _, builder, __, pair: getattr(builder, instruction)(*pair, flags=_FAST))
+def _define_operator(instruction: str, *symbols: Callable[..., Any]) -> None:
+    def result_type(a: Any, b: Any) -> Any:
+        return a if isinstance(a, Lanes) and a == b else None
+
+    def generate(_: Any, builder: Any, __: Any, operands: Any) -> Any:
+        return getattr(builder, instruction)(*operands, flags=_FAST)
+
+    for symbol in symbols:
+        type_callable(symbol)(lambda _: result_type)
+        lower_builtin(symbol, Lanes, Lanes)(generate)
 
 
-for _symbols, _instruction in (
-    ((operator.add, operator.iadd), "fadd"),
-    ((operator.sub, operator.isub), "fsub"),
-    ((operator.mul, operator.imul), "fmul"),
-):
-    for _symbol in _symbols:
-        _define_operator(_symbol, _instruction)
+_define_operator("fadd", operator.add, operator.iadd)
+_define_operator("fsub", operator.sub, operator.isub)
+_define_operator("fmul", operator.mul, operator.imul)
 
 
 def aligned(*shape: int, dtype: type = np.float64) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector straddles two."""
     size = prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, dtype=np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+    raw = np.zeros(size + _CACHE_LINE_BYTES, dtype=np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE_BYTES
+    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 def _pointer(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, count: int) -> Any:
@@ -62,14 +68,14 @@ def _pointer(context: Any, builder: Any, array_type: Any, array: Any, offset: An
     return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
 
 
-def _pick(builder: Any, first: Any, second: Any, positions: Any) -> Any:
+def _shuffle(builder: Any, first: Any, second: Any, positions: Any) -> Any:
     positions = list(positions)
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT, len(positions)), positions))
 
 
 def _broadcast(builder: Any, scalar: Any, count: int) -> Any:
-    one = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, 1), None), scalar, _INT(0))
-    return _pick(builder, one, one, [0] * count)
+    single = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, 1), None), scalar, _INT(0))
+    return _shuffle(builder, single, single, [0] * count)
 
 
 @intrinsic
@@ -118,9 +124,11 @@ def total(_: Any, lanes: Any) -> Any:
 
 
 def _fold(builder: Any, vector: Any, count: int) -> Any:
+    """Add a vector's halves until `count` lanes are left."""
     while vector.type.count > count:
         half = vector.type.count // 2
-        low, high = (_pick(builder, vector, vector, range(start, start + half)) for start in (0, half))
+        low = _shuffle(builder, vector, vector, range(half))
+        high = _shuffle(builder, vector, vector, range(half, 2 * half))
         vector = builder.fadd(low, high)
     return vector
 
@@ -130,12 +138,15 @@ def add_totals(_: Any, array: Any, offset: Any, a: Any, b: Any, c: Any, d: Any) 
     """Add the totals of four vectors to four neighbouring doubles, with a third of `total`'s shuffles."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        def weave(first: Any, second: Any, run: int) -> Any:
+        def add_pairs(first: Any, second: Any, run: int) -> Any:
+            """Add neighbouring runs of lanes. The sums of the two vectors take turns in the result."""
             low = [i - run + a.count if i & run else i for i in range(a.count)]
             high = [position + run for position in low]
-            return builder.fadd(_pick(builder, first, second, low), _pick(builder, first, second, high))
+            return builder.fadd(_shuffle(builder, first, second, low), _shuffle(builder, first, second, high))
 
-        sums = _fold(builder, weave(weave(values[2], values[3], 1), weave(values[4], values[5], 1), 2), 4)
+        ab = add_pairs(values[2], values[3], 1)
+        cd = add_pairs(values[4], values[5], 1)
+        sums = _fold(builder, add_pairs(ab, cd, 2), 4)
         pointer = _pointer(context, builder, array, values[0], values[1], 4)
         before = builder.load(pointer, align=8)
         builder.store(builder.fadd(before, builder.fpext(sums, before.type)), pointer, align=8)
@@ -151,7 +162,8 @@ def _cubics_at(_: Any, cubics: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         table, place = values
         cells = builder.extract_value(context.make_array(cubics)(context, builder, table).shape, 0)
-        last = _broadcast(builder, builder.sitofp(builder.sub(cells, cells.type(1)), ir.DoubleType()), LANES)
+        last_cell = builder.sitofp(builder.sub(cells, cells.type(1)), ir.DoubleType())
+        last = _broadcast(builder, last_cell, LANES)
         zero = ir.Constant(place.type, None)
         # An ordered comparison sends NaN to cell 0.
         place = builder.select(builder.fcmp_ordered(">", place, zero), place, zero)
@@ -160,11 +172,11 @@ def _cubics_at(_: Any, cubics: Any, position: Any) -> Any:
         starts = builder.shl(cell, ir.Constant(cell.type, [2] * LANES))
         # One load a lane and a transpose cost less than four gathers.
         offsets = [builder.zext(builder.extract_element(starts, _INT(i)), cells.type) for i in range(LANES)]
-        rows = [builder.load(_pointer(context, builder, cubics, table, at, 4), align=8) for at in offsets]
+        rows = [builder.load(_pointer(context, builder, cubics, table, offset, 4), align=8) for offset in offsets]
         while len(rows) > 2:
             pairs = zip(rows[::2], rows[1::2], strict=True)
-            rows = [_pick(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
-        columns = [_pick(builder, rows[0], rows[1], range(k, 4 * LANES, 4)) for k in range(4)]
+            rows = [_shuffle(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
+        columns = [_shuffle(builder, rows[0], rows[1], range(k, 4 * LANES, 4)) for k in range(4)]
         return context.make_tuple(builder, result, [builder.sitofp(cell, place.type), *columns])
 
     return result(cubics, position), generate
