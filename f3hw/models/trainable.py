@@ -3,6 +3,7 @@
 A model gives each a body with `numerics.jit.method`. Rows come in blocks, with vector lanes across rows.
 """
 
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,17 +17,21 @@ BLOCK = 240
 
 
 class Rows(NamedTuple):
-    """A table as (block, column, row). Rows that only pad a block have a `row_weights` of 0."""
+    """A table as (block, column, row).
+
+    `row_weights` multiplies each residual before it is squared, so it holds the square roots of the rows' weights.
+    It is 0 for rows that only pad a block.
+    """
 
     inputs: Floats
     targets: Floats
     row_weights: Floats
-    lengths: Ints
+    lengths: Ints  # per block: its rows, padded to whole vectors
 
     @classmethod
     def of(cls, x: Floats, y: Floats, row_weights: Floats | None = None) -> "Rows":
         size = min(BLOCK, padded(len(x)))
-        blocks = -(-len(x) // size)
+        blocks = ceil(len(x) / size)
 
         def blocked(columns: Floats) -> Floats:
             result = aligned(blocks, columns.shape[1], size)

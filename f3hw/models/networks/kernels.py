@@ -13,9 +13,13 @@ from f3hw.models.trainable import Rows
 from f3hw.numerics.jit import jitable, method
 from f3hw.numerics.simd import LANES, aligned, cubic_and_slope, load, splat, store, total
 
-LINEAR = -1
+LINEAR = -1  # in place of a spline's index, for a unit without a neuron
 # The Jacobian reuses the forward pass of this many blocks. Later ones are computed again, to bound memory.
 _KEPT_BLOCKS = 16
+_SPREAD_OCTAVES = 1  # a redrawn unit's weights vary in size by this much either way, to try soft and sharp neurons
+# A fresh bias is a small share of the weights' size, and capped, so that the neuron stays on its steep part.
+_BIAS_SHARE = 0.3
+_MOST_BIAS_SPREAD = 1.0
 
 
 class NetworkArrays(NamedTuple):
@@ -43,25 +47,27 @@ class NetworkArrays(NamedTuple):
         spreads: Floats,
         choices: Sequence[int] = (),
     ) -> "NetworkArrays":
-        units, ones = len(network.units), network.inputs + len(network.units)
+        units = len(network.units)
+        ones = network.inputs + units  # the signal that biases multiply
         blocks, _, size = rows.inputs.shape
         slots = min(blocks, _KEPT_BLOCKS + 1)
-        cubics, values = aligned(len(splines), CELLS + 2, 4), aligned(slots, ones + 1, size)
+        cubics = aligned(len(splines), CELLS + 2, 4)
         for index, spline in enumerate(splines):
             cubics[index] = spline.coefficients
+        values = aligned(slots, ones + 1, size)
         values[:, ones] = 1
         return cls(
-            np.array(network.starts),
-            np.array([source for unit in network.units for source in (*unit.sources, ones)]),
-            np.repeat(np.arange(units), np.diff(network.starts)),
-            np.array(curves, dtype=np.int64),
-            spreads,
-            cubics,
-            np.array([(spline.gain, spline.offset) for spline in splines]).reshape(-1, 2),
-            np.array(choices, dtype=np.int64),
-            values,
-            aligned(slots, units, size),
-            aligned(units, size),
+            starts=np.array(network.starts),
+            sources=np.array([source for unit in network.units for source in (*unit.sources, ones)]),
+            owners=np.repeat(np.arange(units), np.diff(network.starts)),
+            curves=np.array(curves, dtype=np.int64),
+            spreads=spreads,
+            cubics=cubics,
+            placements=np.array([(spline.gain, spline.offset) for spline in splines]).reshape(-1, 2),
+            choices=np.array(choices, dtype=np.int64),
+            values=values,
+            slopes=aligned(slots, units, size),
+            deltas=aligned(units, size),
         )
 
 
@@ -70,49 +76,56 @@ def chosen_spline(choices: Ints, extra: Floats) -> int:
     """The place in the grid that the extra parameters, each in [0, 1), point to."""
     place = 0
     for axis in range(len(choices)):
-        place = place * choices[axis] + max(0, min(int(extra[axis] * choices[axis]), choices[axis] - 1))
+        index = max(0, min(int(extra[axis] * choices[axis]), choices[axis] - 1))
+        place = place * choices[axis] + index
     return place
 
 
 @jitable
-def _propagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> None:
-    slot, length = min(block, _KEPT_BLOCKS), rows.lengths[block]
-    values, slopes, x = net.values[slot], net.slopes[slot], rows.inputs[block]
+def _propagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> None:
+    slot = min(block, _KEPT_BLOCKS)
+    length = rows.lengths[block]
+    values = model.values[slot]
+    slopes = model.slopes[slot]
+    x = rows.inputs[block]
     inputs, pitch = x.shape
-    chosen = chosen_spline(net.choices, parameters[len(net.sources) :])
-    for at in range(0, inputs * pitch, LANES):
-        store(values, at, load(x, at))
-    for unit in range(len(net.curves)):
-        own, bias = values[inputs + unit], net.starts[unit + 1] - 1
+    chosen = chosen_spline(model.choices, parameters[len(model.sources) :])
+    for index in range(0, inputs * pitch, LANES):
+        store(values, index, load(x, index))
+    for unit in range(len(model.curves)):
+        signal = values[inputs + unit]
+        bias = model.starts[unit + 1] - 1
         for r in range(0, length, 2 * LANES):
             left = right = splat(parameters[bias])
-            for edge in range(net.starts[unit], bias):
-                weight, at = splat(parameters[edge]), net.sources[edge] * pitch + r
-                left += weight * load(values, at)
-                right += weight * load(values, at + LANES)
-            store(own, r, left)
-            store(own, r + LANES, right)
-        if net.curves[unit] != LINEAR:
-            spline = net.curves[unit] + chosen
-            cubics = net.cubics[spline]
-            gain, offset = splat(net.placements[spline, 0]), splat(net.placements[spline, 1])
+            for edge in range(model.starts[unit], bias):
+                weight = splat(parameters[edge])
+                index = model.sources[edge] * pitch + r
+                left += weight * load(values, index)
+                right += weight * load(values, index + LANES)
+            store(signal, r, left)
+            store(signal, r + LANES, right)
+        if model.curves[unit] != LINEAR:
+            spline = model.curves[unit] + chosen
+            cubics = model.cubics[spline]
+            gain = splat(model.placements[spline, 0])
+            offset = splat(model.placements[spline, 1])
             for r in range(0, length, LANES):
-                value, slope = cubic_and_slope(cubics, load(own, r) * gain + offset)
-                store(own, r, value)
+                value, slope = cubic_and_slope(cubics, load(signal, r) * gain + offset)
+                store(signal, r, value)
                 store(slopes, unit * pitch + r, slope * gain)
 
 
 @method(trainable.forward, NetworkArrays)
 def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> float:
     _propagate(model, rows, parameters, block)
-    values, targets, row_weights = (
-        model.values[min(block, _KEPT_BLOCKS)],
-        rows.targets[block],
-        rows.row_weights[block],
-    )
+    values = model.values[min(block, _KEPT_BLOCKS)]
+    targets = rows.targets[block]
+    row_weights = rows.row_weights[block]
+    first_output = len(values) - 1 - len(targets)
     squares = splat(0.0)
     for output in range(len(targets)):
-        predicted, target = values[len(values) - 1 - len(targets) + output], targets[output]
+        predicted = values[first_output + output]
+        target = targets[output]
         for r in range(0, rows.lengths[block], LANES):
             residual = (load(target, r) - load(predicted, r)) * load(row_weights, r)
             squares += residual * residual
@@ -120,23 +133,26 @@ def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -
 
 
 @jitable
-def _backpropagate(net: NetworkArrays, rows: Rows, parameters: Floats, block: int, output_unit: int) -> None:
-    deltas, slopes, length = net.deltas, net.slopes[min(block, _KEPT_BLOCKS)], rows.lengths[block]
+def _backpropagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int, output_unit: int) -> None:
+    deltas = model.deltas
+    slopes = model.slopes[min(block, _KEPT_BLOCKS)]
+    length = rows.lengths[block]
     inputs, pitch = rows.inputs.shape[1:]
-    for at in range(0, deltas.size, LANES):
-        store(deltas, at, splat(0.0))
+    for index in range(0, deltas.size, LANES):
+        store(deltas, index, splat(0.0))
     for r in range(0, length, LANES):
         store(deltas, output_unit * pitch + r, load(rows.row_weights, block * pitch + r))
     for unit in range(output_unit, -1, -1):
-        own = deltas[unit]
-        if net.curves[unit] != LINEAR:
+        delta = deltas[unit]
+        if model.curves[unit] != LINEAR:
             for r in range(0, length, LANES):
-                store(own, r, load(own, r) * load(slopes, unit * pitch + r))
-        for edge in range(net.starts[unit], net.starts[unit + 1] - 1):
-            if net.sources[edge] >= inputs:
-                weight, upstream = splat(parameters[edge]), deltas[net.sources[edge] - inputs]
+                store(delta, r, load(delta, r) * load(slopes, unit * pitch + r))
+        for edge in range(model.starts[unit], model.starts[unit + 1] - 1):
+            if model.sources[edge] >= inputs:
+                weight = splat(parameters[edge])
+                upstream = deltas[model.sources[edge] - inputs]
                 for r in range(0, length, LANES):
-                    store(upstream, r, load(upstream, r) + weight * load(own, r))
+                    store(upstream, r, load(upstream, r) + weight * load(delta, r))
 
 
 @method(trainable.differentiate, NetworkArrays)
@@ -145,31 +161,37 @@ def _differentiate(
 ) -> None:
     if block >= _KEPT_BLOCKS and output == 0:
         _propagate(model, rows, parameters, block)
-    values, length = model.values[min(block, _KEPT_BLOCKS)], rows.lengths[block]
+    values = model.values[min(block, _KEPT_BLOCKS)]
+    length = rows.lengths[block]
     output_unit = len(model.curves) - rows.targets.shape[1] + output
     _backpropagate(model, rows, parameters, block, output_unit)
     for index in range(len(free)):
-        delta, source = model.deltas[model.owners[free[index]]], values[model.sources[free[index]]]
+        delta = model.deltas[model.owners[free[index]]]
+        source = values[model.sources[free[index]]]
         row = out[index]
         for r in range(0, length, LANES):
             store(row, r, load(delta, r) * load(source, r))
-    predicted, target = values[rows.inputs.shape[1] + output_unit], rows.targets[block, output]
-    row, row_weights = out[len(free)], rows.row_weights[block]
+    predicted = values[rows.inputs.shape[1] + output_unit]
+    target = rows.targets[block, output]
+    residuals = out[len(free)]
+    row_weights = rows.row_weights[block]
     for r in range(0, length, LANES):
-        store(row, r, (load(target, r) - load(predicted, r)) * load(row_weights, r))
+        store(residuals, r, (load(target, r) - load(predicted, r)) * load(row_weights, r))
 
 
 @method(trainable.redraw, NetworkArrays)
 def _redraw(model: NetworkArrays, rows: Rows, parameters: Floats, gene: int) -> None:
     """A gene is one unit's weights. After those come the parameters that choose a spline, one gene each."""
-    units, (blocks, inputs, _) = len(model.curves), rows.inputs.shape
+    units = len(model.curves)
+    blocks, inputs, _ = rows.inputs.shape
     if gene >= units:
         parameters[len(model.sources) + gene - units] = np.random.random()
         return
     block = np.random.randint(blocks)
-    row, bias = np.random.randint(rows.lengths[block]), model.starts[gene + 1] - 1
-    spread = model.spreads[gene] * 2 ** np.random.uniform(-1, 1)
-    parameters[bias] = 0.3 * min(spread, 1.0) * np.random.standard_normal()
+    row = np.random.randint(rows.lengths[block])
+    bias = model.starts[gene + 1] - 1
+    spread = model.spreads[gene] * 2 ** np.random.uniform(-_SPREAD_OCTAVES, _SPREAD_OCTAVES)
+    parameters[bias] = _BIAS_SHARE * min(spread, _MOST_BIAS_SPREAD) * np.random.standard_normal()
     for edge in range(model.starts[gene], bias):
         parameters[edge] = spread * np.random.standard_normal()
         if model.sources[edge] < inputs:

@@ -13,7 +13,11 @@ from f3hw.errors import require
 from f3hw.fuzzy import curves
 from f3hw.fuzzy.neurons import Neuron
 
-_CHUNK = 16384
+_CHUNK = 16384  # rows predicted at once, which bounds the memory of all their signals
+
+
+def _undisturbed(unit: int, values: Floats, is_sum: bool) -> Floats:
+    return values
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,8 @@ class Network:
         first_output = self.inputs + len(self.units) - self.outputs
         for signal, unit in enumerate(self.units, self.inputs):
             earlier = all(0 <= source < min(signal, first_output) for source in unit.sources)
-            sound = earlier and len(unit.sources) == len(unit.weights)
-            require(sound, f"the sources of signal {signal}", "earlier, with one weight each", unit.sources)
+            is_valid = earlier and len(unit.sources) == len(unit.weights)
+            require(is_valid, f"the sources of signal {signal}", "earlier, with one weight each", unit.sources)
             require(signal < first_output or not unit.neuron, "an output's neuron", "None", unit.neuron)
 
     @classmethod
@@ -69,20 +73,20 @@ class Network:
         return [0, *accumulate(len(unit.sources) + 1 for unit in self.units)]
 
     def with_parameters(self, parameters: Floats) -> "Network":
-        values, starts = parameters.tolist(), self.starts
-        units = (
-            Unit(unit.sources, tuple(values[start : end - 1]), values[end - 1], unit.neuron)
-            for unit, start, end in zip(self.units, starts, starts[1:], strict=False)
-        )
+        values = parameters.tolist()
+        units = []
+        for unit, (start, end) in zip(self.units, pairwise(self.starts), strict=True):
+            units.append(Unit(unit.sources, tuple(values[start : end - 1]), values[end - 1], unit.neuron))
         return replace(self, units=tuple(units))
 
     @property
     def layers(self) -> list[range]:
         """Runs of units with the same neuron, none of which reads another of its run."""
-        edges, first_output = [0], len(self.units) - self.outputs
+        first_output = len(self.units) - self.outputs
+        edges = [0]
         for index, unit in enumerate(self.units[1:first_output], 1):
-            reads_own_run = max(unit.sources, default=0) >= self.inputs + edges[-1]
-            if reads_own_run or unit.neuron != self.units[index - 1].neuron:
+            reads_this_run = max(unit.sources, default=0) >= self.inputs + edges[-1]
+            if reads_this_run or unit.neuron != self.units[index - 1].neuron:
                 edges.append(index)
         edges = sorted({*edges, first_output, len(self.units)})
         return [range(start, end) for start, end in pairwise(edges)]
@@ -104,14 +108,16 @@ class Network:
 
     def describe(self) -> str:
         """For example, '2-4-3-1 jk-trigonometric'."""
-        hidden = [len(layer) for layer in self.layers if self.units[layer[0]].neuron]
-        names = sorted({unit.neuron.name for unit in self.units if unit.neuron}) or ["linear"]
+        counts = Counter(unit.neuron.name for unit in self.units if unit.neuron)
         if any(unit.neuron is None for unit in self.units[: -self.outputs]):
-            counts = Counter(unit.neuron.name for unit in self.units if unit.neuron)
-            return f"{' and '.join(f'{count} {name}' for name, count in counts.items())} neurons in groups"
-        return f"{'-'.join(map(str, [self.inputs, *hidden, self.outputs]))} {', '.join(names)}"
+            neurons = " and ".join(f"{count} {name}" for name, count in counts.items())
+            return f"{neurons} neurons in groups"
+        hidden = [len(layer) for layer in self.layers if self.units[layer[0]].neuron]
+        sizes = "-".join(map(str, [self.inputs, *hidden, self.outputs]))
+        names = ", ".join(sorted(counts)) or "linear"
+        return f"{sizes} {names}"
 
-    def signals(self, x: Floats, disturb: Callable[[int, Floats, bool], Floats] = lambda _, own, __: own) -> Floats:
+    def signals(self, x: Floats, disturb: Callable[[int, Floats, bool], Floats] = _undisturbed) -> Floats:
         """The value of every signal, as (signal, row). `disturb(unit, values, is_sum)` may change them on the way."""
         values = np.empty((self.inputs + len(self.units), len(x)))
         values[: self.inputs] = x.T
@@ -130,20 +136,21 @@ class Network:
 
     def rescaled(self, input_map: tuple[Floats, Floats], output_map: tuple[Floats, Floats]) -> "Network":
         """The network that computes offset + gain × self(offset + gain × x); a map is (offset, gain)."""
-        frames = [curves.Frame(middle=-o / g, height=1 / g) for o, g in zip(*input_map, strict=True)]
+        frames = [curves.Frame(middle=-offset / gain, height=1 / gain) for offset, gain in zip(*input_map, strict=True)]
         frames += [curves.Frame()] * (len(self.units) - self.outputs)
-        frames += [curves.Frame(centre=o, width=g) for o, g in zip(*output_map, strict=True)]
+        frames += [curves.Frame(centre=offset, width=gain) for offset, gain in zip(*output_map, strict=True)]
         return self.unframed(frames)
 
     def unframed(self, frames: Sequence[curves.Frame]) -> "Network":
         """The plain network that equals this one when each of its signals is seen through a frame."""
         units = []
-        for unit, own in zip(self.units, frames[self.inputs :], strict=True):
-            seen = [frames[source] for source in unit.sources]
-            weights = [weight / frame.height for weight, frame in zip(unit.weights, seen, strict=True)]
-            bias = unit.bias - sum(weight * frame.middle for weight, frame in zip(weights, seen, strict=True))
-            scaled = tuple(float(own.width * weight) for weight in weights)
-            units.append(Unit(unit.sources, scaled, float(own.centre + own.width * bias), unit.neuron))
+        for unit, unit_frame in zip(self.units, frames[self.inputs :], strict=True):
+            source_frames = [frames[source] for source in unit.sources]
+            weights = [weight / frame.height for weight, frame in zip(unit.weights, source_frames, strict=True)]
+            shift = sum(weight * frame.middle for weight, frame in zip(weights, source_frames, strict=True))
+            bias = unit_frame.centre + unit_frame.width * (unit.bias - shift)
+            scaled = tuple(float(unit_frame.width * weight) for weight in weights)
+            units.append(Unit(unit.sources, scaled, float(bias), unit.neuron))
         return replace(self, units=tuple(units))
 
 

@@ -17,14 +17,15 @@ from f3hw.models.trainable import Rows
 from f3hw.numerics.jit import jitable, method
 from f3hw.numerics.simd import aligned
 
-REACH = 0.7  # of freshly drawn corners
+REACH = 0.7  # of freshly drawn corners: past the range, so that a set can cover its end fully
 # Good rule bases have output sets several ranges wide. In this unit, LM's damping lets them grow.
 OUTPUT_UNIT = 16.0
-_NARROWEST_OUTPUT = 0.02 / OUTPUT_UNIT  # a circuit could not weigh a narrower set against a wide one
+_NARROWEST_OUTPUT = 0.02 / OUTPUT_UNIT  # a circuit could not weigh a narrower set ascratcht a wide one
 # Left alone, a search fits outlying rows with the last trace of a rule, which the rounding of any port then loses.
 # So a row on which the rules fire less than this counts as missed, and by this much more than the default would be.
-_WEAKEST, _GAP_PRICE = 0.005, 0.25
-_TINY = 1e-100
+_WEAKEST = 0.005
+_GAP_PENALTY = 0.25
+_TINY = 1e-100  # keeps a divisor above zero, and its reciprocal far from overflow
 # sin(πx/2) / x by falling power of x². Unlike sin, a polynomial vectorises.
 _SINE = tuple((-1) ** n * (np.pi / 2) ** (2 * n + 1) / factorial(2 * n + 1) for n in range(8, -1, -1))
 
@@ -37,8 +38,10 @@ class Conjunction(IntEnum):
 
 
 class Repair(IntEnum):
-    REDUCE = 0
-    MERGE = 1
+    """What to do with two corners that a step has moved past each other."""
+
+    REDUCE = 0  # shorten their step, so that it only halves their gap
+    MERGE = 1  # put both at their mean
     SWAP = 2
 
 
@@ -49,25 +52,37 @@ class RuleArrays(NamedTuple):
     strengths: Floats  # (rule, row)
     values: Floats  # (output, row)
     areas: Floats  # (output, row): reciprocals, or 0 where no rule fires
-    gains: Floats  # (2, row) of scratch space
+    scratch: Floats  # (2, row)
 
     @classmethod
     def of(cls, rules: int, rows: Rows, conjunction: Conjunction, repair: Repair) -> "RuleArrays":
-        (_, inputs, block), outputs = rows.inputs.shape, rows.targets.shape[1]
-        by_row = (aligned(count, block) for count in (rules, outputs, outputs, 2))
-        return cls(conjunction.value, repair.value, aligned(rules, inputs, block), *by_row)
+        _, inputs, block = rows.inputs.shape
+        outputs = rows.targets.shape[1]
+        return cls(
+            conjunction.value,
+            repair.value,
+            memberships=aligned(rules, inputs, block),
+            strengths=aligned(rules, block),
+            values=aligned(outputs, block),
+            areas=aligned(outputs, block),
+            scratch=aligned(2, block),
+        )
 
 
 @jitable
 def _corners(model: RuleArrays, parameters: Floats, rule: int, variable: int) -> tuple[float, float, float, float]:
-    at = 4 * (rule * (model.memberships.shape[1] + len(model.values)) + variable)
-    unit = 1.0 if variable < model.memberships.shape[1] else OUTPUT_UNIT
-    return unit * parameters[at], unit * parameters[at + 1], unit * parameters[at + 2], unit * parameters[at + 3]
+    inputs = model.memberships.shape[1]
+    first = 4 * (rule * (inputs + len(model.values)) + variable)
+    unit = 1.0 if variable < inputs else OUTPUT_UNIT
+    a, b, c, d = parameters[first], parameters[first + 1], parameters[first + 2], parameters[first + 3]
+    return unit * a, unit * b, unit * c, unit * d
 
 
 @jitable
 def _sine(x: float) -> float:
-    square, result = x * x, 0.0
+    """sin(πx/2), for x from 0 to 1."""
+    square = x * x
+    result = 0.0
     for coefficient in _SINE:
         result = result * square + coefficient
     return min(result * x, 1.0) if x < 1 else 1.0
@@ -76,15 +91,14 @@ def _sine(x: float) -> float:
 @jitable
 def _fire(model: RuleArrays, x: Floats, parameters: Floats, rule: int, count: int) -> None:
     """Each t-norm is a plain minimum, product or sum after a change of scale, which the end undoes."""
-    strength, norm = model.strengths[rule], model.conjunction if len(x) > 1 else Conjunction.STANDARD.value
+    strength = model.strengths[rule]
+    norm = model.conjunction if len(x) > 1 else Conjunction.STANDARD.value
     for row in range(count):
         strength[row] = 1.0
     for column in range(len(x)):
-        (a, b, c, d), degree, values = (
-            _corners(model, parameters, rule, column),
-            model.memberships[rule, column],
-            x[column],
-        )
+        a, b, c, d = _corners(model, parameters, rule, column)
+        degree = model.memberships[rule, column]
+        values = x[column]
         rise, fall = 1 / max(b - a, _TINY), 1 / max(d - c, _TINY)
         for row in range(count):
             degree[row] = max(min(min((values[row] - a) * rise, (d - values[row]) * fall), 1.0), 0.0)
@@ -111,14 +125,18 @@ def _fire(model: RuleArrays, x: Floats, parameters: Floats, rule: int, count: in
 
 @jitable
 def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> float:
-    count, inputs, squares = rows.lengths[block], rows.inputs.shape[1], 0.0
-    firing = model.gains[0]
+    """Fill the model's arrays for one block, and return its sum of squared residuals."""
+    count = rows.lengths[block]
+    inputs = rows.inputs.shape[1]
+    squares = 0.0
+    firing = model.scratch[0]
     for rule in range(len(model.strengths)):
         _fire(model, rows.inputs[block], parameters, rule, count)
         for row in range(count):
             firing[row] = model.strengths[rule, row] + (firing[row] if rule else 0.0)
     for output in range(len(model.values)):
-        moment, area = model.values[output], model.areas[output]
+        moment = model.values[output]
+        area = model.areas[output]
         for row in range(count):
             moment[row] = area[row] = 0.0
         for rule in range(len(model.strengths)):
@@ -128,10 +146,11 @@ def _infer(model: RuleArrays, rows: Rows, parameters: Floats, block: int) -> flo
                 w = strength[row]
                 area[row] += w * (a1 + w * a2)
                 moment[row] += w * (m1 + w * (m2 + w * m3))
-        targets, row_weights = rows.targets[block, output], rows.row_weights[block, 0]
+        targets = rows.targets[block, output]
+        row_weights = rows.row_weights[block, 0]
         for row in range(count):
             area[row] = 1 / area[row] if firing[row] > _WEAKEST else 0.0
-            moment[row] = moment[row] * area[row] if area[row] else targets[row] + abs(targets[row]) + _GAP_PRICE
+            moment[row] = moment[row] * area[row] if area[row] else targets[row] + abs(targets[row]) + _GAP_PENALTY
             squares += (row_weights[row] * (targets[row] - moment[row])) ** 2
     return squares
 
@@ -149,9 +168,8 @@ def _through_norm(norm: int, degree: Floats, strength: Floats, by_strength: Floa
             out[row] = by_strength[row] if degree[row] == strength[row] else 0.0
     elif norm == Conjunction.TRIGONOMETRIC.value:
         for row in range(count):
-            slope = (
-                _sine(strength[row]) * _sine(1 - degree[row]) / (_sine(1 - strength[row]) * _sine(degree[row]) + _TINY)
-            )
+            numerator = _sine(strength[row]) * _sine(1 - degree[row])
+            slope = numerator / (_sine(1 - strength[row]) * _sine(degree[row]) + _TINY)
             out[row] = by_strength[row] * slope
     else:
         for row in range(count):
@@ -168,33 +186,46 @@ def _differentiate(
     """Every parameter of a rule base is free."""
     if len(rows.lengths) > 1 and output == 0:
         _infer(model, rows, parameters, block)
-    count, inputs, outputs = rows.lengths[block], rows.inputs.shape[1], len(model.values)
-    y, reciprocal, row_weights = model.values[output], model.areas[output], rows.row_weights[block, 0]
-    by_strength, by_degree = model.gains[0], model.gains[1]
+    count = rows.lengths[block]
+    inputs = rows.inputs.shape[1]
+    outputs = len(model.values)
+    y = model.values[output]
+    reciprocal = model.areas[output]
+    row_weights = rows.row_weights[block, 0]
+    by_strength = model.scratch[0]
+    by_degree = model.scratch[1]
     for rule in range(len(model.strengths)):
-        first, strength = 4 * rule * (inputs + outputs), model.strengths[rule]
-        for at in range(first + 4 * inputs, first + 4 * (inputs + outputs) if outputs > 1 else 0):
-            for row in range(count):
-                out[at, row] = 0.0
-        (a, b, c, d), at = _corners(model, parameters, rule, inputs + output), first + 4 * (inputs + output)
+        rule_start = 4 * rule * (inputs + outputs)
+        strength = model.strengths[rule]
+        if outputs > 1:  # the other outputs' sets have no effect on this one
+            for parameter in range(rule_start + 4 * inputs, rule_start + 4 * (inputs + outputs)):
+                for row in range(count):
+                    out[parameter, row] = 0.0
+        a, b, c, d = _corners(model, parameters, rule, inputs + output)
+        first = rule_start + 4 * (inputs + output)
         for row in range(count):
-            w, left, right, scale = strength[row], a - y[row], d - y[row], reciprocal[row] * row_weights[row]
+            w = strength[row]
+            left, right = a - y[row], d - y[row]
+            scale = reciprocal[row] * row_weights[row]
             by_strength[row] = scale * ((right - (d - c) * w) ** 2 - (left + (b - a) * w) ** 2) / 2
-        _by_side(out[at], out[at + 1], a, b, -OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
-        _by_side(out[at + 3], out[at + 2], d, c, OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
+        _by_output_side(out[first], out[first + 1], a, b, -OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
+        _by_output_side(out[first + 3], out[first + 2], d, c, OUTPUT_UNIT, strength, y, reciprocal, row_weights, count)
         for column in range(inputs):
-            (a, b, c, d), at = _corners(model, parameters, rule, column), first + 4 * column
-            degree, x = model.memberships[rule, column], rows.inputs[block, column]
+            a, b, c, d = _corners(model, parameters, rule, column)
+            first = rule_start + 4 * column
+            degree = model.memberships[rule, column]
+            x = rows.inputs[block, column]
             _through_norm(model.conjunction, degree, strength, by_strength, by_degree, count)
-            _by_edge(out[at], out[at + 1], a, b, x, degree, by_degree, count)
-            _by_edge(out[at + 3], out[at + 2], d, c, x, degree, by_degree, count)
-    residuals, targets = out[len(free)], rows.targets[block, output]
+            _by_input_side(out[first], out[first + 1], a, b, x, degree, by_degree, count)
+            _by_input_side(out[first + 3], out[first + 2], d, c, x, degree, by_degree, count)
+    residuals = out[len(free)]
+    targets = rows.targets[block, output]
     for row in range(count):
         residuals[row] = row_weights[row] * (targets[row] - y[row])
 
 
 @jitable
-def _by_side(
+def _by_output_side(
     by_foot: Floats,
     by_shoulder: Floats,
     foot: float,
@@ -208,14 +239,16 @@ def _by_side(
 ) -> None:
     """Moving a side of an output's trapezoid adds area at that side's distance from the result."""
     for row in range(count):
-        w, distance = strength[row], foot - y[row]
+        w = strength[row]
+        distance = foot - y[row]
         scale = sign * reciprocal[row] * row_weights[row] * w
         upper = scale * w * (distance / 2 + (shoulder - foot) * w / 3)
-        by_foot[row], by_shoulder[row] = scale * (distance + (shoulder - foot) * w / 2) - upper, upper
+        by_foot[row] = scale * (distance + (shoulder - foot) * w / 2) - upper
+        by_shoulder[row] = upper
 
 
 @jitable
-def _by_edge(
+def _by_input_side(
     by_foot: Floats,
     by_shoulder: Floats,
     foot: float,
@@ -225,6 +258,7 @@ def _by_edge(
     by_degree: Floats,
     count: int,
 ) -> None:
+    """Moving a side of an input's trapezoid changes the membership of the rows on that side."""
     slope = 1 / (shoulder - foot) if shoulder != foot else 0.0
     for row in range(count):
         gain = by_degree[row] * slope if (shoulder - x[row]) * slope > 0 else 0.0
@@ -233,13 +267,16 @@ def _by_edge(
 
 @jitable
 def _sort(corners: Floats) -> None:
+    """A sorting network for four values."""
     for low, high in ((0, 1), (2, 3), (0, 2), (1, 3), (1, 2)):
         corners[low], corners[high] = min(corners[low], corners[high]), max(corners[low], corners[high])
 
 
 @method(trainable.redraw, RuleArrays)
 def _redraw(model: RuleArrays, rows: Rows, parameters: Floats, gene: int) -> None:
-    corners, inputs = parameters[4 * gene : 4 * gene + 4], rows.inputs.shape[1]
+    """A gene is one trapezoid."""
+    corners = parameters[4 * gene : 4 * gene + 4]
+    inputs = rows.inputs.shape[1]
     for corner in range(4):
         corners[corner] = np.random.uniform(-REACH, REACH)
     _sort(corners)
@@ -254,20 +291,31 @@ def _redraw(model: RuleArrays, rows: Rows, parameters: Floats, gene: int) -> Non
             corners[corner] *= scale
 
 
+@jitable
+def _uncross(repair: int, corners: Floats, before: Floats) -> None:
+    """Merge neighbouring corners that have crossed, or reduce their step."""
+    for i in range(3):
+        low, high = corners[i], corners[i + 1]
+        gap = before[i + 1] - before[i]
+        if low > high and repair == Repair.MERGE.value:
+            corners[i] = corners[i + 1] = (low + high) / 2
+        elif low > high and gap >= 0:
+            share = gap / (2 * (low - high + gap))
+            corners[i] = before[i] + share * (low - before[i])
+            corners[i + 1] = before[i + 1] + share * (high - before[i + 1])
+
+
 @method(trainable.repair, RuleArrays)
 def _repair(model: RuleArrays, parameters: Floats, before: Floats) -> None:
+    inputs = model.memberships.shape[1]
+    variables = inputs + len(model.values)
     for first in range(0, len(parameters), 4):
-        for at in range(first, first + 3 if model.repair != Repair.SWAP.value else first):
-            low, high, gap = parameters[at], parameters[at + 1], before[at + 1] - before[at]
-            if low > high and model.repair == Repair.MERGE.value:
-                parameters[at] = parameters[at + 1] = (low + high) / 2
-            elif low > high and gap >= 0:
-                share = gap / (2 * (low - high + gap))
-                parameters[at] = before[at] + share * (low - before[at])
-                parameters[at + 1] = before[at + 1] + share * (high - before[at + 1])
+        corners = parameters[first : first + 4]
+        if model.repair != Repair.SWAP.value:
+            _uncross(model.repair, corners, before[first : first + 4])
         # Mending one pair can upset its neighbour.
-        _sort(parameters[first : first + 4])
-        inputs = model.memberships.shape[1]
-        lack = _NARROWEST_OUTPUT - (parameters[first + 3] - parameters[first])
-        if lack > 0 and first // 4 % (inputs + len(model.values)) >= inputs:
-            parameters[first], parameters[first + 3] = parameters[first] - lack / 2, parameters[first + 3] + lack / 2
+        _sort(corners)
+        shortfall = _NARROWEST_OUTPUT - (corners[3] - corners[0])
+        if shortfall > 0 and first // 4 % variables >= inputs:
+            corners[0] -= shortfall / 2
+            corners[3] += shortfall / 2
