@@ -11,13 +11,19 @@ from f3hw.training.mutation import Plan
 from f3hw.training.problem import Population
 from f3hw.training.search import Algorithm, Search
 
+_FLIPS_PER_CHILD = 1.5  # bits, on average: more explore further, and keep less of what the parents found
+_STANDSTILL = 1e-9  # a generation that moves no parameter by this share of its value has converged
+_TINY = 1e-300  # keeps a bound of no width from dividing by zero
+
 
 def transfer_genes(search: Search, population: Population, transfers: int) -> Population:
     """Copy single genes from the better half of the population to the worse half."""
-    genes, half = search.problem.genes, len(population) // 2
+    genes = search.problem.genes
+    half = len(population) // 2
     for _ in range(transfers):
         population = population.best()
-        donor, recipient = search.rng.integers(half), search.rng.integers(half, len(population))
+        donor = search.rng.integers(half)
+        recipient = search.rng.integers(half, len(population))
         gene = list(genes[int(search.rng.integers(len(genes)))])
         population.genomes[recipient, gene] = population.genomes[donor, gene]
         search.apply(population[recipient : recipient + 1], Plan())
@@ -76,24 +82,30 @@ class Genetic:
     start: Floats | None = None  # one of the first individuals
 
     def __call__(self, search: Search) -> Iterator[None]:
-        (low, high), rng = search.problem.bounds, search.rng
-        place_values, length = 2 ** np.arange(self.bits)[::-1], len(low) * self.bits
+        rng = search.rng
+        low, high = search.problem.bounds
+        place_values = 2 ** np.arange(self.bits)[::-1]
+        top_code = 2**self.bits - 1
+        length = len(low) * self.bits
 
-        def decode(strings: np.ndarray) -> Population:
+        def measure(strings: np.ndarray) -> Floats:
             codes = strings.reshape(len(strings), -1, self.bits) @ place_values
-            return Population.of(low + (high - low) * codes / (2**self.bits - 1))
+            population = Population.of(low + (high - low) * codes / top_code)
+            return search.apply(population, Plan()).fitness["error"]
 
         strings = rng.random((self.individuals, length)) < 0.5
         if self.start is not None:
-            codes = np.rint((self.start - low) / np.maximum(high - low, 1e-300) * (2**self.bits - 1)).astype(int)
+            codes = np.rint((self.start - low) / np.maximum(high - low, _TINY) * top_code).astype(int)
             strings[0] = (codes[:, None] & place_values).ravel() > 0
         while True:
-            errors = search.apply(decode(strings), Plan()).fitness["error"]
+            errors = measure(strings)
             for _ in range(self.broods):
-                children = _cross(rng, strings) ^ (rng.random(strings.shape) < 1.5 / length)
-                errors = np.hstack([errors, search.apply(decode(children), Plan()).fitness["error"]])
+                children = _cross(rng, strings)
+                children ^= rng.random(strings.shape) < _FLIPS_PER_CHILD / length
+                errors = np.hstack([errors, measure(children)])
                 survivors = np.argsort(errors, kind="stable")[: self.individuals]
-                strings, errors = np.vstack([strings, children])[survivors], errors[survivors]
+                strings = np.vstack([strings, children])[survivors]
+                errors = errors[survivors]
             yield
 
 
@@ -109,22 +121,33 @@ class Alone:
             before = individual.genomes.copy()
             search.apply(individual, Plan(outer=self.descent))
             yield
-            if np.allclose(before, individual.genomes, rtol=1e-9, atol=0):
+            if np.allclose(before, individual.genomes, rtol=_STANDSTILL, atol=0):
                 return
 
 
-def _runs(method: Method, iterations: int) -> Descent:
-    return Descent(method.value, iterations)
+# A memetic mutation runs its search on every clone, so that one is the shorter.
+_INNER_ITERATIONS = 4
+_OUTER = Descent(Method.LM.value, iterations=7)
+# In a generation of a local search alone. The other methods' iterations cost less than LM's, and gain less.
+_LM_ITERATIONS = 20
+_GRADIENT_ITERATIONS = 200
 
 
-_LM = Method.LM
+def _memetic(method: Method) -> Bacterial:
+    return Bacterial(inner=Descent(method.value, _INNER_ITERATIONS), outer=_OUTER)
+
+
+def _alone(method: Method) -> Alone:
+    return Alone(Descent(method.value, _LM_ITERATIONS if method is Method.LM else _GRADIENT_ITERATIONS))
+
+
 PUBLISHED: dict[str, Algorithm] = {
     "pbga": PseudoBacterial(),
     "bea": Bacterial(),
-    "bma": Bacterial(outer=_runs(_LM, 7)),
-    "bmam": Bacterial(inner=_runs(_LM, 4), outer=_runs(_LM, 7)),
-    "3bma": Bacterial(inner=_runs(_LM, 4), outer=_runs(_LM, 7)),
-    **{f"3bma-{way.name.lower()}": Bacterial(inner=_runs(way, 4), outer=_runs(_LM, 7)) for way in Method},
+    "bma": Bacterial(outer=_OUTER),
+    "bmam": _memetic(Method.LM),
+    "3bma": _memetic(Method.LM),
+    **{f"3bma-{method.name.lower()}": _memetic(method) for method in Method},
     "ga": Genetic(),
-    **{way.name.lower(): Alone(_runs(way, 20 if way is _LM else 200)) for way in Method},
+    **{method.name.lower(): _alone(method) for method in Method},
 }

@@ -15,13 +15,15 @@ class BlackBox:
     residuals = 1
 
     def __init__(self, objective: Callable[[Floats], float], bounds: Floats) -> None:
-        self.objective, self.bounds, self.halt = objective, bounds, np.zeros(1, dtype=np.int64)
-        self.genes: Sequence[Sequence[int]] = [[at] for at in range(bounds.shape[1])]
+        self.objective = objective
+        self.bounds = bounds
+        self.halt = np.zeros(1, dtype=np.int64)
+        self.genes: Sequence[Sequence[int]] = [[parameter] for parameter in range(bounds.shape[1])]
 
     def prepare(self) -> None:
         """There is nothing to compile."""
 
-    def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
+    def improve(self, population: Population, plan: Plan, max_evaluations: int = UNLIMITED) -> None:
         errors = np.array([self.objective(genome) for genome in population.genomes], dtype=float)
         population.fitness["error"] = population.fitness["squares"] = np.where(np.isnan(errors), np.inf, errors)
         population.fitness["evaluations"] = 1

@@ -10,13 +10,46 @@ from f3hw.models.trainable import repair
 from f3hw.numerics.jit import jitable
 from f3hw.numerics.linalg import back_substitute, factor
 from f3hw.numerics.simd import LANES, load, store
-from f3hw.training.objective import Objective, copy, error_at, exhausted, linearize
+from f3hw.training.objective import (
+    BFGS_PRODUCT,
+    DOWNHILL,
+    GRADIENT_CHANGE,
+    LAST_DOWNHILL,
+    STEP,
+    TRIAL,
+    Objective,
+    copy,
+    error_at,
+    exhausted,
+    linearize,
+)
 
-_FIRST_DAMPING = 0.05  # times the mean diagonal of JᵀJ
+# LM's damping, as a multiple of the mean diagonal of JᵀJ.
+_FIRST_DAMPING = 0.05  # cautious, since a random start is far from any minimum
 _NARROW_DAMPING = 1e-6  # above this, the damping hides the rounding of a JᵀJ summed in float32
-_PATIENCE = 8
-_GD_RATE = 0.1
+_LEAST_DAMPING = 1e-15  # less would be lost in the rounding of a double
+_MOST_DAMPING = 1e9  # steps are then too short to matter, so the search has converged
+# The usual trust-region rule, on the gain ratio: E's fall as a share of the predicted one.
+_GOOD_RATIO = 0.75
+_POOR_RATIO = 0.25
+_DAMPING_FALL = 2
+_DAMPING_RISE = 4
+_PATIENCE = 8  # iterations between checks of progress, so that a few rejected steps do not end a run
+
+_GD_RATE = 0.1  # divided by the number of rows, since the gradient is a sum over them
+# GDX's customary settings: the rate creeps up while steps succeed, and drops when one fails.
 _MOMENTUM = 0.9
+_RATE_RISE = 1.05
+_RATE_FALL = 0.7
+
+_MOST_PROBES = 20  # of a line search, each a pass over the rows
+# A parabola is trusted only this far, as a multiple of the probe's length.
+_LEAST_STRETCH = 0.1
+_MOST_STRETCH = 4.0
+_CLOSE_ENOUGH = 0.2  # a probe within this share of its length from the minimum is not worth refining
+_BACKTRACK = 0.5  # a failed probe shrinks at least this much
+
+_TINY = 1e-300  # keeps a divisor above zero
 
 
 class Method(IntEnum):
@@ -35,13 +68,13 @@ class Descent(NamedTuple):
     # LM gives up once `_PATIENCE` iterations have gained less than this share of E ...
     tolerance: float = 0.0
     # ... or less than this share of what it still lacks to beat its rival.
-    promise: float = 0.0
+    gap_tolerance: float = 0.0
 
 
 @jitable
 def _try_step(objective: Objective, parameters: Floats, step: Floats, length: float) -> float:
-    """E at parameters + length × step, which is left in the first scratch vector."""
-    trial = objective.vectors[0]
+    """E at parameters + length × step, which is left in the `TRIAL` vector."""
+    trial = objective.vectors[TRIAL]
     copy(parameters, trial, len(parameters))
     for i in range(len(objective.free)):
         trial[objective.free[i]] += length * step[i]
@@ -60,10 +93,13 @@ def _dot(a: Floats, b: Floats, size: int) -> float:
 @jitable
 def _damped_step(objective: Objective, damping: float, step: Floats) -> float:
     """Solve (JᵀJ + λI)Δ = Jᵀe, and return the fall of E that the linear model predicts."""
-    normal, matrix, size = objective.normal, objective.matrix, len(objective.free)
+    normal = objective.normal
+    matrix = objective.matrix
+    size = len(objective.free)
     for i in range(size):
-        for at in range(i * normal.shape[1] + i // LANES * LANES, i * normal.shape[1] + size + 1, LANES):
-            store(matrix, at, load(normal, at))
+        row_start = i * normal.shape[1]
+        for offset in range(row_start + i // LANES * LANES, row_start + size + 1, LANES):
+            store(matrix, offset, load(normal, offset))
         matrix[i, i] += damping
     if not factor(matrix, size, size + 1):
         return 0.0
@@ -78,33 +114,37 @@ def _damped_step(objective: Objective, damping: float, step: Floats) -> float:
 def _levenberg_marquardt(
     objective: Objective, parameters: Floats, descent: Descent, damping: float, rival: float
 ) -> tuple[float, float]:
-    step, size = objective.vectors[1], len(objective.free)
+    step = objective.vectors[STEP]
+    size = len(objective.free)
     error = checkpoint = error_at(objective, parameters)
-    moved, scale = True, 0.0
+    moved = True
+    scale = 0.0  # the mean diagonal of JᵀJ, once that is known
     for iteration in range(1, descent.iterations + 1):
         if exhausted(objective) or error == np.inf:
             break
         if moved:
-            linearize(objective, parameters, True, damping == 0 or damping > _NARROW_DAMPING * scale > 0)
-            scale = 1e-300
+            narrow = damping == 0 or damping > _NARROW_DAMPING * scale > 0
+            linearize(objective, parameters, True, narrow)
+            scale = _TINY
             for i in range(size):
                 scale += objective.normal[i, i] / size
-            damping = max(damping or _FIRST_DAMPING * scale, 1e-15 * scale)
+            damping = max(damping or _FIRST_DAMPING * scale, _LEAST_DAMPING * scale)
         predicted = _damped_step(objective, damping, step)
         trial_error = _try_step(objective, parameters, step, 1.0) if predicted > 0 else np.inf
         ratio = (error - trial_error) / predicted
         moved = ratio > 0
         if moved:
-            copy(objective.vectors[0], parameters, len(parameters))
+            copy(objective.vectors[TRIAL], parameters, len(parameters))
             error = trial_error
-        if ratio > 0.75:
-            damping /= 2
-        elif not ratio >= 0.25:
-            damping *= 4
-        if damping > 1e9 * scale:
+        if ratio > _GOOD_RATIO:
+            damping /= _DAMPING_FALL
+        elif not ratio >= _POOR_RATIO:  # also if it is NaN
+            damping *= _DAMPING_RISE
+        if damping > _MOST_DAMPING * scale:
             return error, 0.0
         if iteration % _PATIENCE == 0:
-            if checkpoint - error < max(descent.tolerance * error, descent.promise * max(error - rival, 0)):
+            gap = max(error - rival, 0)
+            if checkpoint - error < max(descent.tolerance * error, descent.gap_tolerance * gap):
                 break
             checkpoint = error
     return error, damping
@@ -121,10 +161,13 @@ def _downhill(objective: Objective, parameters: Floats, out: Floats) -> None:
 @jitable
 def _gradient_descent(objective: Objective, parameters: Floats, descent: Descent, rate: float) -> tuple[float, float]:
     """GD keeps its rate, and ends at a step that fails. GDX adapts its rate, and has momentum."""
-    velocity, downhill, size = objective.vectors[1], objective.vectors[2], len(objective.free)
+    velocity = objective.vectors[STEP]
+    downhill = objective.vectors[DOWNHILL]
+    size = len(objective.free)
     adaptive = descent.method == Method.GDX.value
     rate = rate if adaptive and rate else _GD_RATE / objective.rows.lengths.sum()
-    error, moved = error_at(objective, parameters), True
+    error = error_at(objective, parameters)
+    moved = True
     for iteration in range(descent.iterations):
         if exhausted(objective):
             break
@@ -136,12 +179,12 @@ def _gradient_descent(objective: Objective, parameters: Floats, descent: Descent
         trial_error = _try_step(objective, parameters, velocity, 1.0)
         moved = trial_error < error
         if moved:
-            copy(objective.vectors[0], parameters, len(parameters))
+            copy(objective.vectors[TRIAL], parameters, len(parameters))
             error = trial_error
         elif not adaptive:
             break
         if adaptive:
-            rate *= 1.05 if moved else 0.7
+            rate *= _RATE_RISE if moved else _RATE_FALL
     return error, rate
 
 
@@ -150,48 +193,58 @@ def _line_search(
     objective: Objective, parameters: Floats, direction: Floats, error: float, fall: float, length: float
 ) -> tuple[float, float]:
     """Step to the minimum of a parabola through E, its rate of `fall` and one probe. A length of 0 fails."""
-    for _ in range(20):
+    for _ in range(_MOST_PROBES):
         probed = _try_step(objective, parameters, direction, length)
         bend = probed - error + fall * length
-        factor = min(max(fall * length / (2 * bend), 0.1), 4.0) if bend > 0 else 4.0
-        if probed < error and abs(factor - 1) > 0.2:
-            refined = _try_step(objective, parameters, direction, length * factor)
+        stretch = _MOST_STRETCH
+        if bend > 0:
+            stretch = min(max(fall * length / (2 * bend), _LEAST_STRETCH), _MOST_STRETCH)
+        if probed < error and abs(stretch - 1) > _CLOSE_ENOUGH:
+            refined = _try_step(objective, parameters, direction, length * stretch)
             if refined < probed:
-                probed, length = refined, length * factor
+                probed = refined
+                length *= stretch
             else:
+                # The trial vector and the model's forward pass must be those of the step that is taken.
                 probed = _try_step(objective, parameters, direction, length)
         if probed < error:
-            copy(objective.vectors[0], parameters, len(parameters))
+            copy(objective.vectors[TRIAL], parameters, len(parameters))
             return probed, length
-        length *= min(factor, 0.5)
+        length *= min(stretch, _BACKTRACK)
     return error, 0.0
 
 
 @jitable
 def _update_inverse(objective: Objective, step: Floats, change: Floats, first: bool) -> None:
     """The BFGS update of the inverse curvature in `matrix`, by a step and the gradient's change over it."""
-    inverse, image, size = objective.matrix, objective.vectors[5], len(objective.free)
+    inverse = objective.matrix
+    product = objective.vectors[BFGS_PRODUCT]
+    size = len(objective.free)
     curvature = _dot(step, change, size)
     if first:
-        scale = abs(curvature) / (_dot(change, change, size) + 1e-300)
+        scale = abs(curvature) / (_dot(change, change, size) + _TINY)
         for i in range(size):
             for j in range(size):
                 inverse[i, j] = scale if i == j else 0.0
     if curvature > 0:
         for i in range(size):
-            image[i] = _dot(inverse[i], change, size) / curvature
-        weight = (1 + _dot(change, image, size)) / curvature
+            product[i] = _dot(inverse[i], change, size) / curvature
+        weight = (1 + _dot(change, product, size)) / curvature
         for i in range(size):
             for j in range(size):
-                inverse[i, j] += step[i] * (weight * step[j] - image[j]) - image[i] * step[j]
+                inverse[i, j] += step[i] * (weight * step[j] - product[j]) - product[i] * step[j]
 
 
 @jitable
-def _along_lines(objective: Objective, parameters: Floats, descent: Descent) -> float:
+def _line_search_descent(objective: Objective, parameters: Floats, descent: Descent) -> float:
     """Polak-Ribière conjugate gradients or BFGS, which differ only in the next direction."""
-    vectors, size = objective.vectors, len(objective.free)
-    direction, downhill, before, change = vectors[1], vectors[2], vectors[3], vectors[4]
-    error, length = error_at(objective, parameters), 0.0
+    direction = objective.vectors[STEP]
+    downhill = objective.vectors[DOWNHILL]
+    before = objective.vectors[LAST_DOWNHILL]
+    change = objective.vectors[GRADIENT_CHANGE]
+    size = len(objective.free)
+    error = error_at(objective, parameters)
+    length = 0.0
     for iteration in range(descent.iterations):
         if exhausted(objective):
             break
@@ -206,9 +259,9 @@ def _along_lines(objective: Objective, parameters: Floats, descent: Descent) -> 
                 direction[i] = _dot(objective.matrix[i], downhill, size)
             length = 1.0
         elif iteration:
-            kept = max(0.0, -_dot(downhill, change, size) / _dot(before, before, size))
+            beta = max(0.0, -_dot(downhill, change, size) / _dot(before, before, size))
             for i in range(size):
-                direction[i] = downhill[i] + kept * direction[i]
+                direction[i] = downhill[i] + beta * direction[i]
         if iteration == 0 or not _dot(direction, downhill, size) > 0:
             copy(downhill, direction, size)
             length = 1 / objective.rows.lengths.sum()
@@ -229,4 +282,4 @@ def descend(
         return _levenberg_marquardt(objective, parameters, descent, damping, rival)
     if descent.method == Method.GD.value or descent.method == Method.GDX.value:
         return _gradient_descent(objective, parameters, descent, damping)
-    return _along_lines(objective, parameters, descent), 0.0
+    return _line_search_descent(objective, parameters, descent), 0.0

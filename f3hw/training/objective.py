@@ -16,7 +16,12 @@ class Tally(IntEnum):
     """Places in `Objective.tally`."""
 
     EVALUATIONS = 0
-    ALLOWANCE = 1
+    LIMIT = 1
+
+
+# The rows of `Objective.vectors`. A local search runs inside a mutation, so the two share none.
+TRIAL, STEP, DOWNHILL, LAST_DOWNHILL, GRADIENT_CHANGE, BFGS_PRODUCT, GENE_ORDER, CLONE, WINNER = range(9)
+_VECTORS = WINNER + 1
 
 
 class Objective(NamedTuple):
@@ -29,23 +34,33 @@ class Objective(NamedTuple):
     halt: Ints  # one flag, which any thread may raise
     tally: Ints
     jacobian: Floats  # one block of rows at a time, so memory does not grow with the table
-    narrow_jacobian: np.ndarray
+    narrow_jacobian: np.ndarray  # the same in float32, which has twice the lanes
     normal: Floats  # [JᵀJ | Jᵀe]
-    matrix: Floats
+    matrix: Floats  # LM's Cholesky factor, or BFGS's inverse curvature
     vectors: Floats
 
     @classmethod
     def of(cls, model: Any, rows: Rows, free: Ints, decay: Floats, halt: Ints) -> "Objective":
-        size, block = len(free) + 1, rows.inputs.shape[2]
-        jacobians = aligned(size + TILE, block), aligned(size + TILE, block, dtype=np.float32)
-        matrices = workspace(size, size), workspace(size, size)
-        vectors = aligned(10, padded(len(decay) + 1))
-        return cls(model, rows, free, decay, halt, aligned(8, dtype=np.int64), *jacobians, *matrices, vectors)
+        size = len(free) + 1
+        block = rows.inputs.shape[2]
+        return cls(
+            model,
+            rows,
+            free,
+            decay,
+            halt,
+            tally=aligned(8, dtype=np.int64),  # a whole cache line, so that threads share none
+            jacobian=aligned(size + TILE, block),
+            narrow_jacobian=aligned(size + TILE, block, dtype=np.float32),
+            normal=workspace(size, size),
+            matrix=workspace(size, size),
+            vectors=aligned(_VECTORS, padded(len(decay) + 1)),
+        )
 
 
 @jitable
 def exhausted(objective: Objective) -> bool:
-    return objective.halt[0] != 0 or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.ALLOWANCE.value]
+    return objective.halt[0] != 0 or objective.tally[Tally.EVALUATIONS.value] >= objective.tally[Tally.LIMIT.value]
 
 
 @jitable
@@ -68,7 +83,8 @@ def error_at(objective: Objective, parameters: Floats) -> float:
 
 @jitable
 def _accumulate(objective: Objective, parameters: Floats, jacobian: np.ndarray, first_column: int) -> None:
-    rows, free = objective.rows, objective.free
+    rows = objective.rows
+    free = objective.free
     for block in range(len(rows.lengths)):
         for output in range(rows.targets.shape[1]):
             differentiate(objective.model, rows, parameters, block, output, free, jacobian)
@@ -79,7 +95,8 @@ def _accumulate(objective: Objective, parameters: Floats, jacobian: np.ndarray, 
 def linearize(objective: Objective, parameters: Floats, with_curvature: bool, narrow: bool) -> None:
     """Fill `normal`, decay included. The last call of `error_at` must have been at these parameters."""
     objective.tally[Tally.EVALUATIONS.value] += 1
-    normal, size = objective.normal, len(objective.free)
+    normal = objective.normal
+    size = len(objective.free)
     first_column = 0 if with_curvature else size
     for i in range(padded(size + 1, TILE)):
         for j in range(max(i, first_column) // LANES * LANES, size + 1, LANES):

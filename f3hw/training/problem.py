@@ -9,11 +9,11 @@ import numpy as np
 
 from f3hw.arrays import Floats, Ints
 from f3hw.models.trainable import Rows
-from f3hw.training.local import Descent
+from f3hw.training.local import Descent, Method
 from f3hw.training.mutation import FITNESS, Plan, work
 from f3hw.training.objective import Objective
 
-UNLIMITED = 2**62
+UNLIMITED = 2**62  # evaluations, as a number that a kernel's int64 holds
 
 
 @dataclass
@@ -51,12 +51,12 @@ class Problem(Protocol):
     def prepare(self) -> None:
         """Compile, so that the clock of a search need not include it."""
 
-    def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
-        """Carry out `plan` on each individual, in place, with at most `allowance` evaluations each."""
+    def improve(self, population: Population, plan: Plan, max_evaluations: int = UNLIMITED) -> None:
+        """Carry out `plan` on each individual, in place, with at most `max_evaluations` evaluations each."""
 
 
 class LeastSquares:
-    """A problem whose model implements `models.interface`. Any number of threads may use it at once."""
+    """A problem whose model implements `models.trainable`. Any number of threads may use it at once."""
 
     def __init__(
         self,
@@ -67,25 +67,31 @@ class LeastSquares:
         free: Ints,
         mutable_genes: int | None = None,
     ) -> None:
-        self.rows, self.genes, self.bounds, self.free = rows, genes, bounds, free
+        self.rows = rows
+        self.genes = genes
+        self.bounds = bounds
+        self.free = free
         self.residuals = int(np.count_nonzero(rows.row_weights)) * rows.targets.shape[1]
         self.decay = np.zeros(bounds.shape[1])
         self.halt = np.zeros(1, dtype=np.int64)
-        self._make_model, self._mutable_genes = make_model, mutable_genes or len(genes)
+        self._make_model = make_model
+        self._mutable_genes = mutable_genes or len(genes)
         self._per_thread = threading.local()
 
-    def _objective(self) -> Objective:
+    def _objective(self, free: Ints | None = None) -> Objective:
+        """This thread's objective. `free` narrows it to a subset of the free parameters."""
         if not hasattr(self._per_thread, "objective"):
             model = self._make_model()
             self._per_thread.objective = Objective.of(model, self.rows, self.free, self.decay, self.halt)
-        return self._per_thread.objective
+        objective = self._per_thread.objective
+        return objective if free is None else objective._replace(free=free)
 
     def prepare(self) -> None:
         self.improve(Population.of(self.bounds[:0]), Plan())
 
-    def improve(self, population: Population, plan: Plan, allowance: int = UNLIMITED) -> None:
-        genomes, fitness = population.genomes, population.fitness
-        work(self._objective(), genomes, fitness, self._mutable_genes, plan, allowance, False)
+    def improve(self, population: Population, plan: Plan, max_evaluations: int = UNLIMITED) -> None:
+        objective = self._objective()
+        work(objective, population.genomes, population.fitness, self._mutable_genes, plan, max_evaluations, False)
 
     def descend(
         self,
@@ -96,17 +102,17 @@ class LeastSquares:
         damping: float = 0.0,
     ) -> tuple[Floats, float]:
         """LM on the `free` parameters, a subset of the problem's. Returns them all, and E."""
-        one, plan = Population.of(parameters[None]), Plan(outer=Descent(0, iterations, tolerance))
-        one.fitness["damping"] = damping
-        objective = self._objective()._replace(free=self.free if free is None else free)
-        work(objective, one.genomes, one.fitness, 0, plan, UNLIMITED, False)
-        return one.genomes[0], float(one.fitness["error"][0])
+        individual = Population.of(parameters[None])
+        individual.fitness["damping"] = damping
+        plan = Plan(outer=Descent(Method.LM.value, iterations, tolerance))
+        work(self._objective(free), individual.genomes, individual.fitness, 0, plan, UNLIMITED, False)
+        return individual.genomes[0], float(individual.fitness["error"][0])
 
     def normal_equations(self, parameters: Floats, free: Ints | None = None) -> tuple[Floats, Floats]:
         """JᵀJ and Jᵀe over the free parameters, decay included."""
-        one = Population.of(parameters[None])
-        objective = self._objective()._replace(free=self.free if free is None else free)
-        work(objective, one.genomes, one.fitness, 0, Plan(), UNLIMITED, True)
+        individual = Population.of(parameters[None])
+        objective = self._objective(free)
+        work(objective, individual.genomes, individual.fitness, 0, Plan(), UNLIMITED, True)
         size = len(objective.free)
         upper = np.triu(objective.normal[:size, :size])
         return upper + np.triu(upper, 1).T, objective.normal[:size, size].copy()

@@ -5,8 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import count
-from math import inf
+from math import ceil, inf
 from time import perf_counter
 from typing import NamedTuple
 
@@ -18,6 +17,9 @@ from f3hw.training.mutation import Plan
 from f3hw.training.problem import UNLIMITED, Population, Problem
 
 _TASK_SECONDS = 4e-4  # shorter tasks would spend their time queueing for the interpreter
+_LONG_SECONDS = 100 * _TASK_SECONDS  # longer work leaves the calling thread free to notice Ctrl-C
+_UNTIMED_SECONDS = 1.0  # for each individual, so that a plan counts as long until it has been timed
+_PLATEAU = 1.02  # errors within this factor of each other are not worth more generations
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,23 @@ Algorithm = Callable[["Search"], Iterator[None]]  # yields after each generation
 
 
 def available_threads(jobs: int | None) -> int:
+    """As in scikit-learn, -1 is all cores and -2 all but one. None is all cores too."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return cores if jobs is None else jobs if jobs > 0 else max(1, cores + 1 + jobs)
+    if jobs is None:
+        return cores
+    return jobs if jobs > 0 else max(1, cores + 1 + jobs)
 
 
 class Search:
     """One run of an algorithm on a problem. The result does not depend on the number of threads."""
 
     def __init__(self, problem: Problem, stop: Stop, seed: int = 0, jobs: int | None = None) -> None:
-        self.problem, self.stop, self.rng = problem, stop, np.random.default_rng(seed)
+        self.problem = problem
+        self.stop = stop
+        self.rng = np.random.default_rng(seed)
         self.best = Population.of(np.zeros((0, problem.bounds.shape[1])))
-        self._threads, self._evaluations = available_threads(jobs), 0
+        self._threads = available_threads(jobs)
+        self._evaluations = 0
         self._history: list[Milestone] = []
         self._seconds_each: dict[Plan, float] = {}
 
@@ -75,10 +83,11 @@ class Search:
     def apply(self, population: Population, plan: Plan) -> Population:
         """Carry out a plan on every individual, in place, on all threads."""
         population.fitness["seed"] = self.rng.integers(2**32, size=len(population))
-        population.fitness["error"], population.fitness["evaluations"] = inf, 0
+        population.fitness["error"] = inf
+        population.fitness["evaluations"] = 0
         left = UNLIMITED if self.stop.evaluations is None else self.stop.evaluations - self._evaluations
         try:
-            self._spread(population, plan, max(left // len(population), 1))
+            self._improve_on_threads(population, plan, max(left // len(population), 1))
         finally:
             self._record(population)
         if self.stop.error is not None and self._history[-1].error <= self.stop.error:
@@ -89,30 +98,29 @@ class Search:
             raise _Stopped("evaluations")
         return population
 
-    def _spread(self, population: Population, plan: Plan, allowance: int) -> None:
-        each = self._seconds_each.get(plan, 1.0)
-        size = max(1, min(len(population), round(_TASK_SECONDS / each)))
-        starts, began = iter(range(0, len(population), size)), perf_counter()
+    def _improve_on_threads(self, population: Population, plan: Plan, max_evaluations: int) -> None:
+        seconds_each = self._seconds_each.get(plan, _UNTIMED_SECONDS)
+        task_size = max(1, min(len(population), round(_TASK_SECONDS / seconds_each)))
+        starts = iter(range(0, len(population), task_size))  # the queue that all threads take from
+        began = perf_counter()
 
         def drain() -> None:
             for start in starts:
-                if not (self.problem.halt[0] and (start or len(self.best))):
-                    self.problem.improve(population[start : start + size], plan, allowance)
+                # Even a search that is out of time must have one individual to return.
+                if not self.problem.halt[0] or (start == 0 and not len(self.best)):
+                    self.problem.improve(population[start : start + task_size], plan, max_evaluations)
 
-        workers = min(self._threads, -(-len(population) // size))
-        if each * len(population) < 100 * _TASK_SECONDS:
-            # Short work runs on this thread too. Long work leaves it free to notice Ctrl-C.
-            helpers = [self._pool.submit(drain) for _ in range(workers - 1)]
-            mine = drain
-        else:
-            helpers, mine = [self._pool.submit(drain) for _ in range(workers)], lambda: None
+        workers = min(self._threads, ceil(len(population) / task_size))
+        works_here = seconds_each * len(population) < _LONG_SECONDS
+        futures = [self._pool.submit(drain) for _ in range(workers - 1 if works_here else workers)]
         try:
-            mine()
-            for helper in helpers:
-                helper.result()
+            if works_here:
+                drain()
+            for future in futures:
+                future.result()
         except BaseException:
             self.problem.halt[0] = 1
-            wait(helpers)
+            wait(futures)
             raise
         self._seconds_each[plan] = (perf_counter() - began) * workers / len(population)
 
@@ -124,13 +132,14 @@ class Search:
         error = float(self.best.fitness["squares"].min(initial=inf)) / self.problem.residuals
         milestone = Milestone(perf_counter() - self._began, self._evaluations, error)
         if len(self._history) > 1 and self._history[-2].error == error:
-            self._history.pop()
+            self._history.pop()  # a flat stretch keeps only its two ends
         self._history.append(milestone)
 
     def run(self, algorithm: Algorithm, on_generation: Callable[[float], None] = lambda _: None) -> Result:
         """`on_generation` gets the fraction that is done. It may change the objective and rescore `best`."""
         self.problem.prepare()
-        self.problem.halt[0], self._began = 0, perf_counter()
+        self.problem.halt[0] = 0
+        self._began = perf_counter()
         alarm = threading.Timer(self.stop.seconds or 0, self.problem.halt.fill, [1])
         try:
             with ThreadPoolExecutor(self._threads) as self._pool:
@@ -152,18 +161,29 @@ class Search:
         return Result(self.best.genomes[0], history[-1].error, stopped, history)
 
     def _generations(self, algorithm: Algorithm, on_generation: Callable[[float], None]) -> str:
-        stop, numbers, errors = self.stop, count(1), []
+        """Return why the search ended. An algorithm that converges starts again while time or evaluations last."""
+        errors = []  # after each generation
         while True:
             for _ in algorithm(self):
-                generation = next(numbers)
                 errors.append(self._history[-1].error)
-                if generation == stop.generations:
+                if len(errors) == self.stop.generations:
                     return "generations"
-                recent = errors[-stop.patience - 1 :] if stop.patience and generation > stop.patience else []
-                if recent and max(recent) <= 1.02 * min(recent):
+                if _has_stalled(errors, self.stop.patience):
                     return "converged"
-                spent = generation, self._evaluations, perf_counter() - self._began
-                limits = stop.generations, stop.evaluations, stop.seconds
-                on_generation(max(used / (limit or inf) for used, limit in zip(spent, limits, strict=True)))
-            if stop.seconds is None and stop.evaluations is None:
+                on_generation(self._fraction_done(len(errors)))
+            if self.stop.seconds is None and self.stop.evaluations is None:
                 return "converged"
+
+    def _fraction_done(self, generations: int) -> float:
+        return max(
+            generations / (self.stop.generations or inf),
+            self._evaluations / (self.stop.evaluations or inf),
+            (perf_counter() - self._began) / (self.stop.seconds or inf),
+        )
+
+
+def _has_stalled(errors: list[float], patience: int | None) -> bool:
+    if not patience or len(errors) <= patience:
+        return False
+    recent = errors[-patience - 1 :]
+    return max(recent) <= _PLATEAU * min(recent)
