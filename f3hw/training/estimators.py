@@ -18,6 +18,9 @@ from f3hw.models.model import TrainingLog
 from f3hw.options import Training
 from f3hw.training.fitting import fit_model
 
+_LARGEST_VALUE = 1e150  # its square still fits in a double
+_DEFAULT_RULES = 5
+
 
 class _Estimator(BaseEstimator):
     def _settings(self) -> dict[str, Any]:
@@ -25,14 +28,16 @@ class _Estimator(BaseEstimator):
 
     def _learn(self, x: Floats, y: Floats, classes: tuple[str, ...] = ()) -> Self:
         settings = self._settings()
-        state, jobs = settings.pop("random_state"), settings.pop("n_jobs")
+        state = settings.pop("random_state")
+        jobs = settings.pop("n_jobs")
         seed = state if isinstance(state, Integral) else check_random_state(state).randint(2**31)
         largest = max(np.abs(x).max(), np.abs(y).max())
-        require(largest <= 1e150, "the largest value", "at most 1e150", largest)
+        require(largest <= _LARGEST_VALUE, "the largest value", "at most 1e150", largest)
         data = Dataset.of(x, y, list(getattr(self, "feature_names_in_", ())), classes)
         self.model_, self.history_ = fit_model(data, Training(**settings, seed=int(seed), jobs=jobs))
-        record = cast(TrainingLog, self.model_.training)
-        self.alpha_, self.stopped_ = record.alpha, record.stopped
+        log = cast(TrainingLog, self.model_.training)
+        self.alpha_ = log.alpha
+        self.stopped_ = log.stopped
         if self.stopped_ == "interrupted":
             warnings.warn("training was interrupted; the best model so far is kept", stacklevel=3)
         return self
@@ -94,10 +99,19 @@ class _NetworkEstimator(_Estimator):
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
-        self.hidden, self.neuron, self.q, self.p, self.learn_neuron = hidden, neuron, q, p, learn_neuron
-        self.algorithm, self.alpha, self.n_jobs, self.random_state = algorithm, alpha, n_jobs, random_state
-        self.max_time, self.generations = max_time, generations
-        self.evaluations, self.target_mse = evaluations, target_mse
+        self.hidden = hidden
+        self.neuron = neuron
+        self.q = q
+        self.p = p
+        self.learn_neuron = learn_neuron
+        self.algorithm = algorithm
+        self.alpha = alpha
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.max_time = max_time
+        self.generations = generations
+        self.evaluations = evaluations
+        self.target_mse = target_mse
 
 
 class F3NNRegressor(_Regressor, _NetworkEstimator):
@@ -131,13 +145,25 @@ class _RuleEstimator(_Estimator):
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
-        self.rules, self.norm, self.repair, self.sets, self.rbf = rules, norm, repair, sets, rbf
-        self.algorithm, self.alpha, self.n_jobs, self.random_state = algorithm, alpha, n_jobs, random_state
-        self.max_time, self.generations = max_time, generations
-        self.evaluations, self.target_mse = evaluations, target_mse
+        self.rules = rules
+        self.norm = norm
+        self.repair = repair
+        self.sets = sets
+        self.rbf = rbf
+        self.algorithm = algorithm
+        self.alpha = alpha
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.max_time = max_time
+        self.generations = generations
+        self.evaluations = evaluations
+        self.target_mse = target_mse
 
     def _settings(self) -> dict[str, Any]:
-        return super()._settings() | ({"rules": 5} if self.rules is self.sets is self.rbf is None else {})
+        settings = super()._settings()
+        if self.rules is None and self.sets is None and self.rbf is None:
+            settings["rules"] = _DEFAULT_RULES
+        return settings
 
 
 class RuleBaseRegressor(_Regressor, _RuleEstimator):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from time import perf_counter
 from typing import NamedTuple
 
@@ -25,9 +26,55 @@ from f3hw.training.racing import Racing, sprint
 from f3hw.training.search import Algorithm, Milestone, Result, Search, Stop
 
 ALGORITHMS = ("auto", *PUBLISHED, "adaline", "perceptron")
+_LINEAR_ALGORITHMS = ("adaline", "perceptron")
+_RULE_ALGORITHMS = ("ibma", "mbma")
+
+# The choice of a size. Errors are expected MSE, as a share of the target's variance.
 _SIZES = ((), (2,), (4,), (4, 3), (8,), (6, 5), (8, 8), (12, 12))
+_WEIGHT_LIMITS = (25, 600)  # one weight for each target value, but room for a small network, and for no slow one
 _FINE_ENOUGH = 5e-4  # an RMSE, as a share of the target's range, that a larger network need not improve on
-_NOISY = 0.02**2  # a share of the target's variance
+_NOISY = 0.02**2  # a larger error is taken for noise in the rows
+# A larger size must cut the error to this share to pay for its area. Noise leaves less to gain.
+_CLEAR_GAIN = 0.7
+_CLEAR_GAIN_IF_NOISY = 0.93
+_MOST_MISSES = 3  # sizes in a row that gain nothing; a single one may only have been unlucky
+
+# A pilot runs for every size, so it is short.
+_PILOT_RACE = sprint(starts=8, finalists=2)
+_EVIDENCE_ROUNDS = 6
+_ITERATIONS_PER_ROUND = 16
+# From a weak decay the evidence rule may settle on noise, and from a strong one on a flat line.
+_WEAK_ALPHA = 1e-3
+_STRONG_ALPHA = 3.0
+# The evidence favours ever sharper borders between classes, which predict worse than wide ones, so it is not asked.
+_WIDE_BORDER_ALPHA = 2.0
+_SHARP_BORDER_ALPHA = 0.02
+_WELL_SEPARATED = 0.25  # with a smaller error, sharp borders are not tried
+
+# Enough rows to tell minima apart. The rest only polish the winner.
+_FEWEST_SAMPLED_ROWS = 2000
+_SAMPLED_ROWS_PER_WEIGHT = 8
+_WORTH_SAMPLING = 1.5  # times the sample; a smaller table would save less than the polish costs
+
+# The default effort. The search before distillation only gauges the noise, and the one after it has smooth targets.
+_GENERATIONS = 30
+_SHORT_GENERATIONS = 4
+_PATIENCE = 4
+_PERCEPTRON_EPOCHS = 100
+
+_MEMBER_RACE = sprint(starts=4, finalists=1)  # a committee wants ordinary minima
+_FEWEST_COMMITTEE_ROWS = 20  # each member leaves some out, and is judged on those
+_WORTH_DISTILLING = _NOISY / 20  # a smaller error leaves too little noise to average away
+_BEATS_COMMITTEE = 0.25  # a search with this share of a member's error has found structure that members miss
+_DISTILLED_DECAY_DIVISOR = 20  # the committee's mean holds little noise
+
+# The share of `max_time` by which each phase ends, so that the later ones get their turn.
+_PILOT_DEADLINE = 0.3
+_TRIAL_DEADLINE = 0.4
+_SAMPLE_DEADLINE = 0.6
+_COMMITTEE_DEADLINE = 0.8
+
+_NO_GAIN = 1e-300  # as good as 0, but `Network.rescaled` can divide by it
 
 
 class _Pilot(NamedTuple):
@@ -60,59 +107,84 @@ def _standardize(values: Floats) -> tuple[Floats, Floats, Floats]:
     return np.where(constant, 0, (values - mean) / deviation), mean, deviation
 
 
+def _count_weights(inputs: int, hidden: tuple[int, ...], outputs: int) -> int:
+    return sum((fan_in + 1) * units for fan_in, units in pairwise((inputs, *hidden, outputs)))
+
+
+def _is_one_hot(y: Floats) -> bool:
+    return y.shape[1] > 1 and bool(np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all())
+
+
 class _Fitter:
+    """Works on standardized rows. `fit` is the best network so far, in the rows' given units."""
+
     def __init__(self, x: Floats, y: Floats, options: Training) -> None:
-        require(
-            options.algorithm not in ("ibma", "mbma"),
-            "algorithm",
-            "one for networks, without --rules",
-            options.algorithm,
-        )
-        self.options, self.rng = options, np.random.default_rng(options.seed)
-        self.name = "custom" if callable(options.algorithm) else choose("algorithm", options.algorithm, ALGORITHMS)
+        algorithm = options.algorithm
+        require(algorithm not in _RULE_ALGORITHMS, "algorithm", "one for networks, without --rules", algorithm)
+        self.options = options
+        self.name = "custom" if callable(algorithm) else choose("algorithm", algorithm, ALGORITHMS)
         self.neuron = neuron(options.neuron, options.q, options.p)
         require_slope(self.neuron)
         require(self.neuron.q is not None or not options.learn_neuron, "learn_neuron", "off", self.neuron.name)
+
         self.x, x_mean, x_deviation = _standardize(x)
         self.y, y_mean, y_deviation = _standardize(y)
         # A constant column has taught the network nothing, so it must have no effect.
-        x_gain = np.where(np.ptp(x, axis=0) > 0, 1 / x_deviation, 1e-300)
-        self.maps = (-x_mean * x_gain, x_gain), (y_mean, np.where(np.ptp(y, axis=0) > 0, y_deviation, 1e-300))
+        x_gain = np.where(np.ptp(x, axis=0) > 0, 1 / x_deviation, _NO_GAIN)
+        y_gain = np.where(np.ptp(y, axis=0) > 0, y_deviation, _NO_GAIN)
+        self.input_map = (-x_mean * x_gain, x_gain)
+        self.output_map = (y_mean, y_gain)
         self.variance = float(np.mean(y_deviation**2))
-        self.raw_targets, self.shuffled = y, self.rng.permutation(len(x))
-        self.labels = y.shape[1] > 1 and bool(np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all())
-        self.adaptive = options.alpha is None and not self.labels
+        self.raw_targets = y
+        self.has_labels = _is_one_hot(y)
+        self.adapts_decay = options.alpha is None and not self.has_labels
+
+        self.rng = np.random.default_rng(options.seed)
+        self.shuffled = self.rng.permutation(len(x))
         self.fit: Fit | None = None
         self.history: list[Milestone] = []
 
     def run(self) -> None:
-        options, linear = self.options, self.name in ("adaline", "perceptron")
-        require(not (linear and options.hidden), f"hidden, for {self.name},", "0", options.hidden)
+        options = self.options
+        if self.name in _LINEAR_ALGORITHMS:
+            require(not options.hidden, f"hidden, for {self.name},", "0", options.hidden)
         if self.name == "perceptron":
-            return self._perceptron()
-        sizes = [()] if linear else _SIZES if options.hidden is None else [options.hidden]
-        shapes = self._shapes(sizes)
+            self._perceptron()
+            return
+        shapes = self._shapes(self._sizes())
         self._problem(shapes[0], self.x[:1], self.y[:1], 0).prepare()
         self.began = perf_counter()
         if len(shapes) == 1 and options.alpha is not None:
-            shape, start, alpha = shapes[0], None, options.alpha
+            shape = shapes[0]
+            start = None
+            alpha = options.alpha
         else:
             shape, start, alpha, _ = self._choose_size(shapes)
         if self.name == "auto":
             self._automatic(shape, start, alpha)
         else:
-            algorithm = options.algorithm if self.name == "custom" else PUBLISHED.get(self.name, PUBLISHED["gd"])
-            stop = self._stop(Stop(generations=30))
-            self._search(self._problem(shape, self.x, self.y, alpha), algorithm, stop, adapt=False)
+            stop = self._stop(Stop(generations=_GENERATIONS))
+            self._search(self._problem(shape, self.x, self.y, alpha), self._algorithm(), stop, adapt=False)
+
+    def _algorithm(self) -> Algorithm:
+        if self.name == "custom":
+            return self.options.algorithm
+        return PUBLISHED["gd" if self.name == "adaline" else self.name]
+
+    def _sizes(self) -> Sequence[tuple[int, ...]]:
+        if self.name in _LINEAR_ALGORITHMS:
+            return [()]
+        return _SIZES if self.options.hidden is None else [self.options.hidden]
 
     def _shapes(self, sizes: Sequence[tuple[int, ...]]) -> list[Network]:
+        """Blank networks of the sizes that the rows can support, or else of the first."""
         inputs, outputs = self.x.shape[1], self.y.shape[1]
-        weights = [sum((a + 1) * b for a, b in zip((inputs, *h), (*h, outputs), strict=True)) for h in sizes]
-        if weights[0] > limits.WEIGHTS:
-            raise InputError(f"the network has {weights[0]:,} weights, and the limit is {limits.WEIGHTS:,}")
-        room = min(max(self.y.size, 25), 600)
-        fitting = [hidden for hidden, count in zip(sizes, weights, strict=True) if count <= room] or sizes[:1]
-        return [Network.dense(inputs, hidden, outputs, self.neuron) for hidden in fitting]
+        fewest = _count_weights(inputs, sizes[0], outputs)
+        if fewest > limits.WEIGHTS:
+            raise InputError(f"the network has {fewest:,} weights, and the limit is {limits.WEIGHTS:,}")
+        most = np.clip(self.y.size, *_WEIGHT_LIMITS)
+        supported = [hidden for hidden in sizes if _count_weights(inputs, hidden, outputs) <= most]
+        return [Network.dense(inputs, hidden, outputs, self.neuron) for hidden in supported or sizes[:1]]
 
     def _problem(
         self, shape: Network, x: Floats, y: Floats, alpha: float, row_weights: Floats | None = None
@@ -122,35 +194,42 @@ class _Fitter:
         return problem
 
     def _sample(self, shape: Network) -> tuple[Floats, Floats]:
-        """Enough rows to tell minima apart. The rest only polish the winner."""
-        enough = max(2000, 8 * shape.starts[-1])
-        rows = self.shuffled[:enough] if len(self.x) > 1.5 * enough else slice(None)
+        enough = max(_FEWEST_SAMPLED_ROWS, _SAMPLED_ROWS_PER_WEIGHT * shape.starts[-1])
+        rows = self.shuffled[:enough] if len(self.x) > _WORTH_SAMPLING * enough else slice(None)
         return self.x[rows], self.y[rows]
 
-    def _left(self, share: float = 1.0) -> float | None:
-        """Seconds until this share of `max_time` is used up."""
+    def _seconds_until(self, deadline: float) -> float | None:
+        """A deadline is a share of `max_time`."""
         limit = self.options.max_time
-        return None if limit is None else max(self.began + share * limit - perf_counter(), 0.0)
+        return None if limit is None else max(self.began + deadline * limit - perf_counter(), 0.0)
 
-    def _stop(self, default: Stop, share: float = 1.0) -> Stop:
+    def _is_past(self, deadline: float) -> bool:
+        return self._seconds_until(deadline) == 0
+
+    def _stop(self, default: Stop, deadline: float = 1.0) -> Stop:
         target = self.options.target_mse and self.options.target_mse / self.variance
-        return stop_for(self.options, default, self._left(share), target)
+        return stop_for(self.options, default, self._seconds_until(deadline), target)
 
-    def _run(self, problem: NetworkProblem, algorithm: Algorithm, stop: Stop) -> Result:
-        result = Search(problem, stop, int(self.rng.integers(2**32)), self.options.jobs).run(algorithm)
+    def _new_search(self, problem: NetworkProblem, stop: Stop) -> Search:
+        return Search(problem, stop, int(self.rng.integers(2**32)), self.options.jobs)
+
+    def _keep(self, problem: NetworkProblem, genome: Floats, stopped: str) -> None:
+        network = problem.network(genome).rescaled(self.input_map, self.output_map)
+        self.fit = Fit(network, float(problem.decay[0]), stopped, tuple(self.history))
+
+    def _quick_search(self, problem: NetworkProblem, algorithm: Algorithm, deadline: float) -> Floats:
+        """The best genome of one generation. It becomes the fit only if Ctrl-C would leave none."""
+        stop = Stop(generations=1, seconds=self._seconds_until(deadline))
+        result = self._new_search(problem, stop).run(algorithm)
         if result.stopped == "interrupted":
             if self.fit is None:
                 self._keep(problem, result.genome, result.stopped)
             raise KeyboardInterrupt
-        return result
-
-    def _keep(self, problem: NetworkProblem, genome: Floats, stopped: str) -> None:
-        network = problem.network(genome).rescaled(*self.maps)
-        self.fit = Fit(network, float(problem.decay[0]), stopped, tuple(self.history))
+        return result.genome
 
     def _search(self, problem: NetworkProblem, algorithm: Algorithm, stop: Stop, adapt: bool) -> Result:
         """A search whose best network becomes the fit. With `adapt`, the decay follows the evidence."""
-        search = Search(problem, stop, int(self.rng.integers(2**32)), self.options.jobs)
+        search = self._new_search(problem, stop)
         with progress.task(f"Training {problem.shape.describe()}") as report:
 
             def on_generation(fraction: float) -> None:
@@ -158,12 +237,12 @@ class _Fitter:
                 if adapt:
                     follow_evidence(problem, search.best)
 
-            seconds, evaluations = (perf_counter() - self.began, self.history[-1].evaluations if self.history else 0)
+            seconds = perf_counter() - self.began
             result = search.run(algorithm, on_generation)
-        self.history += [
-            Milestone(seconds + step.seconds, evaluations + step.evaluations, step.error * self.variance)
-            for step in result.history
-        ]
+        evaluations = self.history[-1].evaluations if self.history else 0
+        for step in result.history:
+            error = step.error * self.variance
+            self.history.append(Milestone(seconds + step.seconds, evaluations + step.evaluations, error))
         self._keep(problem, result.genome, result.stopped)
         if result.stopped == "interrupted":
             raise KeyboardInterrupt
@@ -171,89 +250,113 @@ class _Fitter:
 
     def _pilot(self, shape: Network, alpha: float) -> _Pilot:
         problem = self._problem(shape, *self._sample(shape), alpha)
-        genome = self._run(problem, sprint(8, 2), Stop(generations=1, seconds=self._left(0.3))).genome
-        for _ in range(6 if self.adaptive else 1):
-            genome, error = problem.descend(genome, 16 if self._left(0.3) != 0 else 0)
-            evidence = weigh_evidence(problem, genome, error - (problem.decay * genome**2).sum())
-            if not self.adaptive or self._left(0.3) == 0:
+        genome = self._quick_search(problem, _PILOT_RACE, _PILOT_DEADLINE)
+        for _ in range(_EVIDENCE_ROUNDS):
+            iterations = 0 if self._is_past(_PILOT_DEADLINE) else _ITERATIONS_PER_ROUND
+            genome, error = problem.descend(genome, iterations)
+            squares = error - (problem.decay * genome**2).sum()
+            evidence = weigh_evidence(problem, genome, squares)
+            if not self.adapts_decay or self._is_past(_PILOT_DEADLINE):
                 break
-            problem.decay[problem.free] = alpha = evidence.next_alpha
+            alpha = evidence.next_alpha
+            problem.decay[problem.free] = alpha
         if self.fit is None:
             self._keep(problem, genome, "interrupted")
         return _Pilot(shape, genome, alpha, evidence)
 
-    def _calibrate(self, shape: Network) -> _Pilot:
+    def _choose_decay(self, shape: Network) -> _Pilot:
         if self.options.alpha is not None:
             return self._pilot(shape, self.options.alpha)
-        if self.labels:
-            # The evidence favours ever sharper borders between classes, which predict worse than wide ones.
-            wide = self._pilot(shape, 2.0)
-            if wide.evidence.expected_error < 0.25:
+        if self.has_labels:
+            wide = self._pilot(shape, _WIDE_BORDER_ALPHA)
+            if wide.evidence.expected_error < _WELL_SEPARATED:
                 return wide
-            sharp = self._pilot(shape, 0.02)
-            return sharp if sharp.evidence.expected_error < 0.7 * wide.evidence.expected_error else wide
-        # From a weak decay the evidence rule may settle on noise, and from a strong one on a flat line.
-        weak = self._pilot(shape, 1e-3)
-        if weak.evidence.expected_error < _NOISY or self._left(0.3) == 0:
+            sharp = self._pilot(shape, _SHARP_BORDER_ALPHA)
+            return sharp if sharp.evidence.expected_error < _CLEAR_GAIN * wide.evidence.expected_error else wide
+        weak = self._pilot(shape, _WEAK_ALPHA)
+        if weak.evidence.expected_error < _NOISY or self._is_past(_PILOT_DEADLINE):
             return weak
-        return min(weak, self._pilot(shape, 3.0), key=lambda pilot: pilot.evidence.negative_log_evidence)
+        strong = self._pilot(shape, _STRONG_ALPHA)
+        return min(weak, strong, key=lambda pilot: pilot.evidence.negative_log_evidence)
 
     def _choose_size(self, shapes: list[Network]) -> _Pilot:
         """The smallest size that no larger one clearly beats."""
-        fine = (_FINE_ENOUGH * np.ptp(self.y, axis=0).max()) ** 2
+        fine_enough = (_FINE_ENOUGH * np.ptp(self.y, axis=0).max()) ** 2
         with progress.task("Choosing the size and the weight decay") as report:
-            best, misses = self._calibrate(shapes[0]), 0
+            best = self._choose_decay(shapes[0])
+            misses = 0
             for done, shape in enumerate(shapes[1:], 1):
                 error = best.evidence.expected_error
-                if misses == 3 or error <= fine or self._left(0.3) == 0:
+                if misses == _MOST_MISSES or error <= fine_enough or self._is_past(_PILOT_DEADLINE):
                     break
                 report(done / len(shapes))
-                pilot = self._calibrate(shape)
-                needed = 0.93 if error > _NOISY and not self.labels else 0.7
-                best, misses = (pilot, 0) if pilot.evidence.expected_error < needed * error else (best, misses + 1)
+                pilot = self._choose_decay(shape)
+                gain = _CLEAR_GAIN_IF_NOISY if error > _NOISY and not self.has_labels else _CLEAR_GAIN
+                if pilot.evidence.expected_error < gain * error:
+                    best = pilot
+                    misses = 0
+                else:
+                    misses += 1
         return best
 
     def _automatic(self, shape: Network, start: Floats | None, alpha: float) -> None:
-        options, (x, y) = self.options, self._sample(shape)
-        adapt, sampled = self.adaptive, len(x) < len(self.x)
+        """Race on the rows, on a sample of a large table, or on a committee's predictions for a noisy one."""
+        x, y = self._sample(shape)
+        sampled = len(x) < len(self.x)
         problem = self._problem(shape, x, y, alpha)
-        default = Stop(generations=30, evaluations=affordable_evaluations(problem), patience=4)
-        bound = options.generations or options.evaluations or options.target_mse
-        if options.alpha is None and not bound and not sampled and len(shape.layers) > 1 and len(x) >= 20:
-            scout = self._search(
-                problem, Racing(start), replace(default, generations=4, seconds=self._left(0.4)), adapt
-            )
-            start, expected = (scout.genome, weigh_evidence(problem, scout.genome, scout.error * y.size).expected_error)
-            if expected > _NOISY / 20 and (student := self._student(shape, alpha, expected)):
-                problem, adapt, default = student, False, replace(default, generations=4)
-        result = self._search(problem, Racing(start), self._stop(default, 0.6 if sampled else 1.0), adapt)
+        adapt = self.adapts_decay
+        default = Stop(generations=_GENERATIONS, evaluations=affordable_evaluations(problem), patience=_PATIENCE)
+        if not sampled and self._may_distil(shape):
+            short = replace(default, generations=_SHORT_GENERATIONS)
+            trial_stop = replace(short, seconds=self._seconds_until(_TRIAL_DEADLINE))
+            trial = self._search(problem, Racing(start), trial_stop, adapt)
+            start = trial.genome
+            evidence = weigh_evidence(problem, trial.genome, trial.error * y.size)
+            distillation = self._distillation_problem(shape, alpha, evidence.expected_error)
+            if distillation is not None:
+                problem = distillation
+                adapt = False
+                default = short
+        stop = self._stop(default, _SAMPLE_DEADLINE if sampled else 1.0)
+        result = self._search(problem, Racing(start), stop, adapt)
         if sampled:
-            problem = self._problem(shape, self.x, self.y, problem.decay[0])
-            self._search(
-                problem, Racing(result.genome), Stop(None if options.max_time else 1, None, self._left()), False
-            )
-            self.fit = self.fit and replace(self.fit, stopped=result.stopped)
+            self._polish_on_all_rows(shape, result, problem.decay[0])
 
-    def _student(self, shape: Network, alpha: float, expected_error: float) -> NetworkProblem | None:
-        """The problem of learning from a committee, unless a deep search clearly beats its members."""
+    def _polish_on_all_rows(self, shape: Network, result: Result, alpha: float) -> None:
+        problem = self._problem(shape, self.x, self.y, alpha)
+        stop = Stop(generations=None if self.options.max_time else 1, seconds=self._seconds_until(1.0))
+        polished = self._search(problem, Racing(result.genome), stop, adapt=False)
+        self._keep(problem, polished.genome, result.stopped)
 
-        def member(row_weights: Floats) -> Network:
-            own = self._problem(shape, self.x, self.y, alpha, row_weights)
-            return own.network(self._run(own, sprint(4, 1), Stop(1, seconds=self._left(0.8))).genome)
+    def _may_distil(self, shape: Network) -> bool:
+        """Whoever sets the decay, the effort or a target error gets a search on the rows themselves."""
+        options = self.options
+        if options.alpha is not None or options.generations or options.evaluations or options.target_mse:
+            return False
+        return len(shape.layers) > 1 and len(self.x) >= _FEWEST_COMMITTEE_ROWS
+
+    def _distillation_problem(self, shape: Network, alpha: float, expected_error: float) -> NetworkProblem | None:
+        """The problem of learning from a committee, unless the rows are clean or a deep search beats its members."""
+        if not expected_error > _WORTH_DISTILLING:
+            return None
+
+        def train_member(row_weights: Floats) -> Network:
+            problem = self._problem(shape, self.x, self.y, alpha, row_weights)
+            return problem.network(self._quick_search(problem, _MEMBER_RACE, _COMMITTEE_DEADLINE))
 
         with progress.task("Training a committee"):
-            lessons = committee.consult(self.x, self.y, member, self.rng)
-        if self._left(0.8) == 0 or expected_error < 0.25 * lessons.member_error:
+            distilled = committee.distillation_set(self.x, self.y, train_member, self.rng)
+        if self._is_past(_COMMITTEE_DEADLINE) or expected_error < _BEATS_COMMITTEE * distilled.member_error:
             return None
-        return self._problem(shape, lessons.x, lessons.y, alpha / 20)  # the lessons hold little noise
+        return self._problem(shape, distilled.x, distilled.y, alpha / _DISTILLED_DECAY_DIVISOR)
 
     def _perceptron(self) -> None:
-        if not self.labels:
+        if not self.has_labels:
             raise InputError("the perceptron learns classes, so its target must be a column of labels")
-        weights, rates = train_perceptron(self.x, self.raw_targets, self.options.generations or 100, self.options.seed)
+        epochs = self.options.generations or _PERCEPTRON_EPOCHS
+        weights, rates = train_perceptron(self.x, self.raw_targets, epochs, self.options.seed)
         network = self._shapes([()])[0].with_parameters(weights.ravel())
-        unchanged = np.zeros(len(weights)), np.ones(len(weights))
+        identity_map = (np.zeros(len(weights)), np.ones(len(weights)))
         history = tuple(Milestone(0.0, epoch, rate) for epoch, rate in enumerate(rates, 1))
-        self.fit = Fit(
-            network.rescaled(self.maps[0], unchanged), 0.0, "generations" if rates[-1] else "converged", history
-        )
+        stopped = "generations" if rates[-1] else "converged"
+        self.fit = Fit(network.rescaled(self.input_map, identity_map), 0.0, stopped, history)

@@ -23,13 +23,19 @@ _sweep_kernel = kernel(_sweep)
 
 def train_perceptron(x: Floats, targets: Floats, epochs: int, seed: int) -> tuple[Floats, list[float]]:
     """One threshold neuron for each class. Returns the best epoch's weights, bias last, and the error rates."""
-    x, rng = np.column_stack([x, np.ones(len(x))]).copy(order="C"), np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
+    x = np.column_stack([x, np.ones(len(x))]).copy(order="C")
+    targets = np.ascontiguousarray(targets, dtype=float)
     weights = np.zeros((targets.shape[1], x.shape[1]))
-    best, rates = weights.copy(), [1.0]
-    while len(rates) <= epochs and rates[-1] > 0:
-        _sweep_kernel(weights, x, np.ascontiguousarray(targets, dtype=float), rng.permutation(len(x)))
-        rate = float(np.mean(np.einsum("rc,oc->ro", x, weights).argmax(axis=1) != targets.argmax(axis=1)))
-        if rate < rates[-1]:
-            best = weights.copy()
-        rates.append(min(rate, rates[-1]))
-    return best, rates[1:]
+    best_weights = weights.copy()
+    best_rate = 1.0
+    rates: list[float] = []
+    while len(rates) < epochs and best_rate > 0:
+        _sweep_kernel(weights, x, targets, rng.permutation(len(x)))
+        predicted = np.einsum("rc,oc->ro", x, weights).argmax(axis=1)
+        rate = float(np.mean(predicted != targets.argmax(axis=1)))
+        if rate < best_rate:
+            best_weights = weights.copy()
+            best_rate = rate
+        rates.append(best_rate)
+    return best_weights, rates

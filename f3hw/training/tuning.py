@@ -1,7 +1,8 @@
 """Tuning a given rule base with the GA: its rules' weights, or its sets' peaks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,16 @@ from f3hw.fuzzy.sets import FuzzySet, fuzzy_set
 from f3hw.models.rules.base import Linguistic, RuleBase, Term
 from f3hw.models.rules.inference import coverage, strengths_of
 
+# Which of a shape's parameters are its peaks.
 _PEAKS = {"triangle": (1,), "trapezoid": (1, 2), "pi": (1, 2), "gaussian": (1,), "two-gaussians": (1, 3), "bell": (2,)}
-_COLLAPSED = 0.05  # of the largest weight
-_BEARABLE = 0.02  # a rise of the objective
+_COLLAPSED = 0.05  # of the largest weight: a rule this faint is worth trying to drop
+_TOLERATED_RISE = 0.02  # the share of the objective that a smaller rule base may cost
 _HALF_HEIGHT = float(np.sqrt(2 * np.log(2)))  # sigmas from a Gaussian's centre
 
 
 class Knobs(NamedTuple):
+    """The parameters to tune, and the rule base that any values of them make."""
+
     start: Floats
     bounds: Floats  # (2, knob)
     apply: Callable[[Floats], RuleBase]
@@ -33,48 +37,60 @@ def weight_knobs(base: RuleBase, x: Floats | None) -> Knobs:
         raise InputError("no rule fires on any row of the table")
 
     def apply(genome: Floats) -> RuleBase:
-        chosen = dict(zip(free.tolist(), genome.tolist(), strict=True))
-        return replace(
-            base, rules=tuple(replace(own, weight=chosen.get(at, own.weight)) for at, own in enumerate(base.rules))
-        )
+        rules = list(base.rules)
+        for index, weight in zip(free.tolist(), genome.tolist(), strict=True):
+            rules[index] = replace(rules[index], weight=weight)
+        return replace(base, rules=tuple(rules))
 
     return Knobs(weights[free], np.repeat([[0.0], [1.0]], len(free), axis=1), apply)
 
 
-def _half_cut(own: FuzzySet) -> tuple[float, float]:
-    if own.corners:
-        a, b, c, d = own.corners
+def _half_cut(membership: FuzzySet) -> tuple[float, float]:
+    if membership.corners:
+        a, b, c, d = membership.corners
         return (a + b) / 2, (c + d) / 2
-    if own.shape == "bell":
-        return own.parameters[2] - abs(own.parameters[0]), own.parameters[2] + abs(own.parameters[0])
-    (left, low), (right, high) = own.parameters[:2], own.parameters[-2:]
-    return low - _HALF_HEIGHT * abs(left), high + _HALF_HEIGHT * abs(right)
+    if membership.shape == "bell":
+        width, _, centre = membership.parameters
+        return centre - abs(width), centre + abs(width)
+    left_sigma, left_peak = membership.parameters[:2]
+    right_sigma, right_peak = membership.parameters[-2:]
+    return left_peak - _HALF_HEIGHT * abs(left_sigma), right_peak + _HALF_HEIGHT * abs(right_sigma)
+
+
+def _with_peaks(term: Term, peaks: Iterator[float]) -> Term:
+    """Takes as many values from `peaks` as the term's set has peaks."""
+    membership = term.meaning
+    if not isinstance(membership, FuzzySet) or membership.shape not in _PEAKS:
+        return term
+    indices = _PEAKS[membership.shape]
+    parameters = list(membership.parameters)
+    for index, peak in zip(indices, sorted(islice(peaks, len(indices))), strict=True):
+        parameters[index] = peak
+    return Term(term.name, fuzzy_set(membership.shape, *parameters))
 
 
 def peak_knobs(base: RuleBase) -> Knobs:
     """Each peak stays inside its set's α = 0.5 cut, so that a term keeps its meaning."""
-    sets = [term.meaning for own in (*base.inputs, *base.outputs) for term in own.terms]
-    peaks = [(own, at) for own in sets if isinstance(own, FuzzySet) for at in _PEAKS.get(own.shape, ())]
-    if not peaks:
+    meanings = [term.meaning for variable in (*base.inputs, *base.outputs) for term in variable.terms]
+    start = []
+    bounds = []
+    for meaning in meanings:
+        if isinstance(meaning, FuzzySet):
+            for index in _PEAKS.get(meaning.shape, ()):
+                start.append(meaning.parameters[index])
+                bounds.append(_half_cut(meaning))
+    if not start:
         raise InputError("no set of this rule base has a peak to move")
 
     def apply(genome: Floats) -> RuleBase:
-        values = iter(genome.tolist())
+        peaks = iter(genome.tolist())
 
-        def moved(term: Term) -> Term:
-            if not isinstance(own := term.meaning, FuzzySet) or own.shape not in _PEAKS:
-                return term
-            chosen = dict(zip(_PEAKS[own.shape], sorted(next(values) for _ in _PEAKS[own.shape]), strict=True))
-            return Term(term.name, fuzzy_set(own.shape, *(chosen.get(at, p) for at, p in enumerate(own.parameters))))
+        def moved(variable: Linguistic) -> Linguistic:
+            return replace(variable, terms=tuple(_with_peaks(term, peaks) for term in variable.terms))
 
-        def side(variables: tuple[Linguistic, ...]) -> tuple[Linguistic, ...]:
-            return tuple(replace(own, terms=tuple(map(moved, own.terms))) for own in variables)
+        return replace(base, inputs=tuple(map(moved, base.inputs)), outputs=tuple(map(moved, base.outputs)))
 
-        return replace(base, inputs=side(base.inputs), outputs=side(base.outputs))
-
-    return Knobs(
-        np.array([own.parameters[at] for own, at in peaks]), np.array([_half_cut(own) for own, _ in peaks]).T, apply
-    )
+    return Knobs(np.array(start), np.array(bounds).T, apply)
 
 
 def without_collapsed(
@@ -84,10 +100,17 @@ def without_collapsed(
 
     A weight cancels where its rule fires alone, so a faint rule stays if it is missed or would leave a gap.
     """
-    floor, gone, kept = _COLLAPSED * max(rule.weight for rule in base.rules), list[int](), base
-    error, covered = measure(base), coverage(base, grid) > 0
-    for number in (number for number, rule in enumerate(base.rules, 1) if rule.weight < floor):
-        trial = replace(base, rules=tuple(rule for at, rule in enumerate(base.rules, 1) if at not in (*gone, number)))
-        if measure(trial) <= error + _BEARABLE * abs(error) and coverage(trial, grid)[covered].all():
-            gone, kept = [*gone, number], trial
-    return tuple(gone), kept
+    threshold = _COLLAPSED * max(rule.weight for rule in base.rules)
+    faint = [number for number, rule in enumerate(base.rules, 1) if rule.weight < threshold]
+    error = measure(base)
+    error_limit = error + _TOLERATED_RISE * abs(error)
+    covered = coverage(base, grid) > 0
+    dropped: list[int] = []
+    pruned = base
+    for candidate in faint:
+        rules = tuple(rule for number, rule in enumerate(base.rules, 1) if number not in (*dropped, candidate))
+        trial = replace(base, rules=rules)
+        if measure(trial) <= error_limit and coverage(trial, grid)[covered].all():
+            dropped.append(candidate)
+            pruned = trial
+    return tuple(dropped), pruned
