@@ -1,5 +1,6 @@
 """A rule base, in its user's units. How rules fire is written once, for floats and for circuits alike."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +15,8 @@ from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.operations import Complement, Hedge
 from f3hw.fuzzy.sets import FuzzySet
 
-STANDARD, ALGEBRAIC = Norm("standard"), Norm("algebraic")
+STANDARD = Norm("standard")
+ALGEBRAIC = Norm("algebraic")
 Defuzzifier = Literal[
     "centroid",
     "bisector",
@@ -48,6 +50,12 @@ class Term:
         corners = self.meaning.corners
         return Linear((), corners[0]) if corners and corners[0] == corners[3] else None
 
+    @property
+    def kind(self) -> Literal["linear", "singleton", "set"]:
+        if isinstance(self.meaning, Linear):
+            return "linear"
+        return "singleton" if self.position else "set"
+
 
 @dataclass(frozen=True)
 class Linguistic:
@@ -60,8 +68,8 @@ class Linguistic:
     default: float | None = None
 
     def __post_init__(self) -> None:
-        sound = isfinite(self.high - self.low) and self.low < self.high
-        require(sound, f"the range of {self.name!r}", "a low end and a higher one", (self.low, self.high))
+        is_valid = isfinite(self.high - self.low) and self.low < self.high
+        require(is_valid, f"the range of {self.name!r}", "a low end and a higher one", (self.low, self.high))
 
     @property
     def fallback(self) -> float:
@@ -89,6 +97,7 @@ class Clause:
 
     @property
     def plain(self) -> "Clause":
+        """Without its hedge and its 'not'."""
         return Clause(self.variable, self.term)
 
 
@@ -103,6 +112,14 @@ class Rule:
         require(0 <= self.weight <= 1, "a rule's weight", "from 0 to 1", self.weight)
         require(bool(self.conditions), "a rule's conditions", "at least one", self.conditions)
 
+    @property
+    def modifies_conclusions(self) -> bool:
+        """Whether any conclusion has a hedge or a 'not'."""
+        return any(clause != clause.plain for clause in self.conclusions)
+
+    def conclusions_on(self, output: int) -> list[Clause]:
+        return [clause for clause in self.conclusions if clause.variable == output]
+
 
 class Gates(Protocol):
     """Fuzzy logic on some kind of degree."""
@@ -113,6 +130,12 @@ class Gates(Protocol):
     def all_of(self, norm: Norm, degrees: Sequence[Any]) -> Any: ...
     def any_of(self, norm: Norm, degrees: Sequence[Any]) -> Any: ...
     def weigh(self, weight: float, degree: Any) -> Any: ...
+
+
+def _check_clauses(clauses: Sequence[Clause], variables: Sequence[Linguistic]) -> None:
+    for clause in clauses:
+        exists = 0 <= clause.variable < len(variables) and 0 <= clause.term < len(variables[clause.variable].terms)
+        require(exists, "a rule's variable and term", "ones that exist", clause)
 
 
 @dataclass(frozen=True)
@@ -136,24 +159,23 @@ class RuleBase:
     def __post_init__(self) -> None:
         require(0 < len(self.rules) <= limits.RULES, "the number of rules", f"1 to {limits.RULES:,}", len(self.rules))
         for rule in self.rules:
-            for clauses, side in ((rule.conditions, self.inputs), (rule.conclusions, self.outputs)):
-                for clause in clauses:
-                    exists = 0 <= clause.variable < len(side) and 0 <= clause.term < len(side[clause.variable].terms)
-                    require(exists, "a rule's variable and term", "ones that exist", clause)
-        for own in self.inputs:
-            require(
-                all(isinstance(t.meaning, FuzzySet) for t in own.terms), f"the terms of {own.name!r}", "sets", "linear"
-            )
-        for own in self.outputs:
-            shapes = {
-                "linear" if isinstance(t.meaning, Linear) else "singleton" if t.position else "set" for t in own.terms
-            }
-            if self.is_sugeno:
-                slopes = {len(term.meaning.slopes) for term in own.terms if isinstance(term.meaning, Linear)}
-                require(slopes <= {len(self.inputs)}, f"the slopes of {own.name!r}", "one for each input", slopes)
-            else:
-                sound = shapes <= {"singleton"} or shapes == {"set"}
-                require(sound, f"the terms of {own.name!r}, for {self.defuzzifier},", "sets, or all singletons", shapes)
+            _check_clauses(rule.conditions, self.inputs)
+            _check_clauses(rule.conclusions, self.outputs)
+        for variable in self.inputs:
+            are_sets = all(isinstance(term.meaning, FuzzySet) for term in variable.terms)
+            require(are_sets, f"the terms of {variable.name!r}", "sets", "linear")
+        for output in self.outputs:
+            self._check_output(output)
+
+    def _check_output(self, output: Linguistic) -> None:
+        if self.is_sugeno:
+            counts = {len(term.meaning.slopes) for term in output.terms if isinstance(term.meaning, Linear)}
+            require(counts <= {len(self.inputs)}, f"the slopes of {output.name!r}", "one for each input", counts)
+        else:
+            kinds = {term.kind for term in output.terms}
+            is_valid = kinds <= {"singleton"} or kinds == {"set"}
+            subject = f"the terms of {output.name!r}, for {self.defuzzifier},"
+            require(is_valid, subject, "sets, or all singletons", kinds)
 
     @property
     def is_sugeno(self) -> bool:
@@ -178,40 +200,65 @@ class RuleBase:
         return coverage(self, x)
 
     def describe(self) -> str:
-        count = f"{len(self.rules)} {'Sugeno' if self.is_sugeno else 'Mamdani'} rule{'s' * (len(self.rules) > 1)}"
+        kind = "Sugeno" if self.is_sugeno else "Mamdani"
+        noun = "rules" if len(self.rules) > 1 else "rule"
         is_sums = self.defuzzifier == "centroid" and self.aggregation is None
         method = "centre of sums" if is_sums else self.defuzzifier.replace("-", " ")
-        return f"{count}, {self.conjunction.name} AND, {method}"
+        return f"{len(self.rules)} {kind} {noun}, {self.conjunction.name} AND, {method}"
 
     def modified(self, gates: Gates, clause: Clause, degree: Any) -> Any:
-        degree = degree if clause.hedge == 1 else gates.hedge(clause.hedge, degree)
+        """`degree` after the clause's hedge and its 'not'."""
+        if clause.hedge != 1:
+            degree = gates.hedge(clause.hedge, degree)
         return gates.negate(self.complement, degree) if clause.negated else degree
 
     def strengths(self, gates: Gates) -> list[Any]:
         """How strongly each rule fires."""
-        member = cache(lambda variable, term: gates.member(variable, self.inputs[variable].set(term)))
-        truth = cache(lambda clause: self.modified(gates, clause, member(clause.variable, clause.term)))
-        joins = {"and": (gates.all_of, self.conjunction), "or": (gates.any_of, self.disjunction)}
-        strengths = []
-        for rule in self.rules:
-            (join, norm), degrees = joins[rule.joined_by], [truth(clause) for clause in rule.conditions]
-            degree = join(norm, degrees) if len(degrees) > 1 else degrees[0]
-            strengths.append(degree if rule.weight == 1 else gates.weigh(rule.weight, degree))
-        return strengths
+
+        @cache
+        def membership(variable: int, term: int) -> Any:
+            return gates.member(variable, self.inputs[variable].set(term))
+
+        @cache
+        def truth(clause: Clause) -> Any:
+            return self.modified(gates, clause, membership(clause.variable, clause.term))
+
+        return [self._strength(gates, rule, [truth(clause) for clause in rule.conditions]) for rule in self.rules]
+
+    def _strength(self, gates: Gates, rule: Rule, degrees: Sequence[Any]) -> Any:
+        if len(degrees) == 1:
+            joined = degrees[0]
+        elif rule.joined_by == "and":
+            joined = gates.all_of(self.conjunction, degrees)
+        else:
+            joined = gates.any_of(self.disjunction, degrees)
+        return joined if rule.weight == 1 else gates.weigh(rule.weight, joined)
 
     def activations(self, gates: Gates, strengths: Sequence[Any], output: int) -> list[tuple[Clause, Any]]:
         """An output's conclusions and their strengths. Equal ones are merged wherever that is the same."""
-        terms, groups = self.outputs[output].terms, dict[Clause, list[Any]]()
-        first_with = {term.meaning: number for number, term in reversed(list(enumerate(terms)))}
+        groups = self._by_conclusion(gates, strengths, output)
+        if self.is_sugeno or self.aggregation == STANDARD:
+            return [(clause, self._merged(gates, group)) for clause, group in groups.items()]
+        return [(clause, strength) for clause, group in groups.items() for strength in group]
+
+    def _by_conclusion(self, gates: Gates, strengths: Sequence[Any], output: int) -> dict[Clause, list[Any]]:
+        """The strengths of the rules that draw each conclusion. Terms of one meaning count as the first of them."""
+        terms = self.outputs[output].terms
+        first_with: dict[FuzzySet | Linear, int] = {}
+        for index, term in enumerate(terms):
+            first_with.setdefault(term.meaning, index)
+        groups = defaultdict(list)
         for rule, strength in zip(self.rules, strengths, strict=True):
-            for clause in (own for own in rule.conclusions if own.variable == output):
-                clause = Clause(output, first_with[terms[clause.term].meaning], clause.hedge, clause.negated)
+            for written in rule.conclusions_on(output):
+                clause = Clause(output, first_with[terms[written.term].meaning], written.hedge, written.negated)
                 if self.hedges_strength or self.is_sugeno:
-                    groups.setdefault(clause.plain, []).append(self.modified(gates, clause, strength))
+                    groups[clause.plain].append(self.modified(gates, clause, strength))
                 else:
-                    groups.setdefault(clause, []).append(strength)
-        if not self.is_sugeno and self.aggregation != STANDARD:
-            return [(clause, strength) for clause, group in groups.items() for strength in group]
-        if self.aggregation is None:
-            return [(clause, sum(group[1:], group[0])) for clause, group in groups.items()]
-        return [(c, gates.any_of(self.aggregation, group) if group[1:] else group[0]) for c, group in groups.items()]
+                    groups[clause].append(strength)
+        return groups
+
+    def _merged(self, gates: Gates, strengths: Sequence[Any]) -> Any:
+        first, *others = strengths
+        if others and self.aggregation:
+            return gates.any_of(self.aggregation, strengths)
+        return sum(others, first)

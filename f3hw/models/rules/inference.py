@@ -14,12 +14,14 @@ Activations = Sequence[tuple[Clause, Degree]]
 
 
 def _weighted(program: Program, output: Linguistic, activations: Activations, averages: bool) -> Degree:
+    """Σ w × consequent, over Σ w if it `averages`."""
     products: list[Product] = []
     for clause, w in activations:
         position = position_of(output, clause.term)
-        first, *others = zip(position.slopes or [0.0], program.inputs, strict=False)
-        products += [(w, position.offset, *first), *((w, 0.0, *other) for other in others)]
-    mass = program.total([(w, 1.0, 0.0, w) for _, w in activations]) if averages else program.one
+        (slope, x), *others = zip(position.slopes or [0.0], program.inputs, strict=False)
+        products.append(Product(w, position.offset, slope, x))
+        products += [Product(w, 0.0, slope, x) for slope, x in others]
+    mass = program.total([Product.scaled(w, 1.0) for _, w in activations]) if averages else program.one
     return program.call(np.divide, program.total(products), mass)
 
 
@@ -28,9 +30,11 @@ def _centre_of_sums(program: Program, output: Linguistic, activations: Activatio
     areas: list[Product] = []
     moments: list[Product] = []
     for clause, w in activations:
-        (a1, a2), (m1, m2, m3) = cut_polynomials(*(np.array(output.set(clause.term).corners) - middle))
-        areas.append((w, a1, a2, w))
-        moments += [(w, m1, 0.0, w), (program.total([(w, 0.0, 1.0, w)]), m2, m3, w)]
+        corners = np.array(output.set(clause.term).corners) - middle
+        (a1, a2), (m1, m2, m3) = cut_polynomials(*corners)
+        square = program.total([Product(w, 0.0, 1.0, w)])
+        areas.append(Product(w, a1, a2, w))
+        moments += [Product.scaled(w, m1), Product(square, m2, m3, w)]
     return program.call(lambda moment, area: middle + moment / area, program.total(moments), program.total(areas))
 
 
@@ -38,23 +42,26 @@ def _crisp(base: RuleBase, program: Program, output: Linguistic, activations: Ac
     """NaN where no rule fires."""
     clauses = [clause for clause, _ in activations]
     if base.is_sugeno or not activations:
-        return _weighted(program, output, activations, base.defuzzifier != "weighted-sum")
+        return _weighted(program, output, activations, averages=base.defuzzifier != "weighted-sum")
     if has_polynomials(base, output, clauses):
         return _centre_of_sums(program, output, activations)
     samples = sample(base, output, clauses, cells)
-    return program.call(lambda *strengths: defuzzify(base, samples, np.array(strengths)), *(w for _, w in activations))
+    strengths = [w for _, w in activations]
+    return program.call(lambda *values: defuzzify(base, samples, np.array(values)), *strengths)
 
 
 def _fired(base: RuleBase) -> tuple[Program, list[Activations]]:
+    """A program that fires the rules, and each output's activations in it."""
     program = Program(len(base.inputs))
     strengths = base.strengths(program)
-    return program, [base.activations(program, strengths, number) for number in range(len(base.outputs))]
+    return program, [base.activations(program, strengths, output) for output in range(len(base.outputs))]
 
 
 def infer(base: RuleBase, x: Floats, cells: int | None = None) -> Floats:
     """Outputs as (row, output). `cells` samples the output sets as coarsely as a circuit would."""
     program, by_output = _fired(base)
-    results = [_crisp(base, program, *pair, cells) for pair in zip(base.outputs, by_output, strict=True)]
+    pairs = zip(base.outputs, by_output, strict=True)
+    results = [_crisp(base, program, output, activations, cells) for output, activations in pairs]
     with np.errstate(invalid="ignore", divide="ignore"):
         values = program.run(x, results)
     np.copyto(values, [output.fallback for output in base.outputs], where=~np.isfinite(values))
@@ -70,5 +77,9 @@ def strengths_of(base: RuleBase, x: Floats) -> Floats:
 def coverage(base: RuleBase, x: Floats) -> Floats:
     """For each row, the strength of the strongest conclusion on the output that is worst served."""
     program, by_output = _fired(base)
-    strongest = [program.any_of(STANDARD, [program.zero, *(w for _, w in own)]) for own in by_output]
-    return program.run(x, [program.all_of(STANDARD, [program.one, *strongest])])[:, 0]
+    strongest = []
+    for activations in by_output:
+        strengths = [w for _, w in activations]
+        strongest.append(program.any_of(STANDARD, [program.zero, *strengths]))
+    weakest = program.all_of(STANDARD, [program.one, *strongest])
+    return program.run(x, [weakest])[:, 0]

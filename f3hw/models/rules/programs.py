@@ -9,6 +9,7 @@ from enum import IntEnum
 from functools import cache, partial, reduce
 from itertools import groupby
 from math import isfinite
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,15 @@ from f3hw.models.rules.base import ALGEBRAIC, STANDARD
 from f3hw.numerics.jit import jitable, kernel
 from f3hw.numerics.simd import aligned
 
-_STEP = np.dtype([*((name, "i8") for name in ("op", "out", "a", "b", "c")), *((name, "f8") for name in "pqrs")])
-_CACHED_VALUES = 1 << 16
-_ROWS_FOR_NUMPY = 2048
+# A step of the kernel: an operation, its registers and its constants.
+_STEP = np.dtype([(name, "i8") for name in ("op", "out", "a", "b", "c")] + [(name, "f8") for name in "pqrs"])
+_CACHED_VALUES = 1 << 16  # in all registers together, so that a chunk stays in the cache
+_ROWS_FOR_KERNEL = 256  # the fewest in a chunk, which share the cost of starting each step
+_ROWS_FOR_NUMPY = 2048  # the same where NumPy runs more than the last steps, since its calls cost more
+_CACHE_LINE = 8  # doubles. Every register of a full chunk starts on a line
+_HUGE = 1e300  # stands for infinity, which times 0 would be NaN
+_RELATIVE_NUDGE = 3e-16  # enough to reach the next double
+_ABSOLUTE_NUDGE = 1e-290  # moves a foot at 0, by enough that a slope of _HUGE passes 1
 
 
 class _Op(IntEnum):
@@ -68,18 +75,34 @@ class Degree:
         return self.program.step(_Op.ADD_PRODUCT, self, other, other, 1.0)
 
 
-Product = tuple[Degree, float, float, Degree]  # b × (p + q × c)
+class Product(NamedTuple):
+    """b × (p + q × c)"""
+
+    b: Degree
+    p: float
+    q: float
+    c: Degree
+
+    @classmethod
+    def scaled(cls, degree: Degree, factor: float) -> "Product":
+        return cls(degree, factor, 0.0, degree)
+
+
+class _Call(NamedTuple):
+    """A step that NumPy runs, on these registers."""
+
+    function: Callable[..., Floats]
+    out: int
+    operands: list[int]
 
 
 def _edge(foot: float, shoulder: float, outwards: float) -> tuple[float, float]:
     """A foot and a slope. A vertical edge belongs to its set, so its foot moves out by next to nothing."""
     if not isfinite(foot):
-        return 1e300 * outwards, 1.0
-    return (
-        (foot, 1 / abs(shoulder - foot))
-        if foot != shoulder
-        else (foot + outwards * (abs(foot) * 3e-16 + 1e-290), 1e300)
-    )
+        return _HUGE * outwards, 1.0
+    if foot == shoulder:
+        return foot + outwards * (abs(foot) * _RELATIVE_NUDGE + _ABSOLUTE_NUDGE), _HUGE
+    return foot, 1 / abs(shoulder - foot)
 
 
 class Program:
@@ -87,26 +110,29 @@ class Program:
 
     def __init__(self, inputs: int) -> None:
         self.inputs = [Degree(self, register) for register in range(inputs)]
-        self.zero, self.one = Degree(self, inputs), Degree(self, inputs + 1)
-        self._size = inputs + 2
-        self._steps: list[tuple] = []
-        self.step = cache(self._append)
+        self.zero = Degree(self, inputs)
+        self.one = Degree(self, inputs + 1)
+        self._register_count = inputs + 2
+        self._steps: list[Any] = []  # each a _Call, or the fields of a _STEP
+        self.step = cache(self._append)  # equal steps share their result
 
     def _new(self) -> Degree:
-        self._size += 1
-        return Degree(self, self._size - 1)
+        self._register_count += 1
+        return Degree(self, self._register_count - 1)
 
-    def _append(self, op: _Op, a: Degree, b: Degree, c: Degree, *numbers: float, out: Degree | None = None) -> Degree:
+    def _append(self, op: _Op, a: Degree, b: Degree, c: Degree, *constants: float, out: Degree | None = None) -> Degree:
         out = out or self._new()
-        self._steps.append((op.value, *(own.register for own in (out, a, b, c)), *(*numbers, 0, 0, 0, 0)[:4]))
+        p, q, r, s = (*constants, 0, 0, 0, 0)[:4]
+        self._steps.append((op.value, out.register, a.register, b.register, c.register, p, q, r, s))
         return out
 
     def call(self, function: Callable[..., Floats], *operands: Degree) -> Degree:
         out = self._new()
-        self._steps.append((function, out.register, [own.register for own in operands]))
+        self._steps.append(_Call(function, out.register, [operand.register for operand in operands]))
         return out
 
     def total(self, products: Sequence[Product]) -> Degree:
+        """Their sum, accumulated in one register."""
         result = None
         for b, p, q, c in products:
             result = self._append(_Op.ADD_PRODUCT, result or self.zero, b, c, p, q, out=result)
@@ -138,28 +164,39 @@ class Program:
         return reduce(partial(self.call, norm.s), degrees)
 
     def weigh(self, weight: float, degree: Degree) -> Degree:
-        return self.total([(degree, weight, 0.0, degree)])
+        return self.total([Product.scaled(degree, weight)])
 
-    def _stages(self) -> Iterator[np.ndarray | tuple]:
-        for is_call, steps in groupby(self._steps, key=lambda step: callable(step[0])):
-            run = list(steps)
-            yield from run if is_call else [np.array(run, dtype=_STEP)]
+    def _stages(self) -> Iterator[np.ndarray | _Call]:
+        """The calls, and an array of the kernel's steps between each two."""
+        for is_call, steps in groupby(self._steps, key=lambda step: isinstance(step, _Call)):
+            if is_call:
+                yield from steps
+            else:
+                yield np.array(list(steps), dtype=_STEP)
+
+    def _chunk_rows(self, results: int) -> int:
+        calls = sum(isinstance(step, _Call) for step in self._steps)
+        fewest = _ROWS_FOR_NUMPY if calls > results else _ROWS_FOR_KERNEL
+        rows = max(_CACHED_VALUES // self._register_count, fewest)
+        return rows - rows % _CACHE_LINE
 
     def run(self, x: Floats, results: Sequence[Degree]) -> Floats:
         """The values of `results` for (row, input) values, as (row, result)."""
-        stages, values = list(self._stages()), np.empty((len(x), len(results)))
-        calls = sum(isinstance(stage, tuple) for stage in stages)
-        size = max(_CACHED_VALUES // self._size, _ROWS_FOR_NUMPY if calls > len(results) else 256) // 8 * 8
-        registers = aligned(self._size, min(size, len(x)) + 8)
+        stages = list(self._stages())
+        chunk_rows = self._chunk_rows(len(results))
+        registers = aligned(self._register_count, min(chunk_rows, len(x)) + _CACHE_LINE)
         registers[self.one.register] = 1
-        for start in range(0, len(x), size):
-            chunk = registers[:, : min(size, len(x) - start)]
-            chunk[: len(self.inputs)] = x[start : start + size].T
+        values = np.empty((len(x), len(results)))
+        for start in range(0, len(x), chunk_rows):
+            rows = slice(start, start + chunk_rows)
+            count = min(chunk_rows, len(x) - start)
+            chunk = registers[:, :count]
+            chunk[: len(self.inputs)] = x[rows].T
             for stage in stages:
-                if isinstance(stage, tuple):
-                    chunk[stage[1]] = stage[0](*(chunk[at] for at in stage[2]))
+                if isinstance(stage, _Call):
+                    chunk[stage.out] = stage.function(*(chunk[register] for register in stage.operands))
                 else:
-                    _run_kernel(stage, registers, chunk.shape[1])
+                    _run_kernel(stage, registers, count)
             for column, result in enumerate(results):
-                values[start : start + size, column] = chunk[result.register]
+                values[rows, column] = chunk[result.register]
         return values

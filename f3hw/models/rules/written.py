@@ -19,15 +19,32 @@ Variables = Mapping[str, tuple[tuple[float, float], Mapping[str, FuzzySet | floa
 
 
 def as_model(base: RuleBase) -> Model:
-    inputs = tuple(Variable(own.name, own.low, own.high, at) for at, own in enumerate(base.inputs))
-    outputs = (Variable(own.name, *output_range(base, at), len(inputs) + at) for at, own in enumerate(base.outputs))
-    return Model(Signature(inputs, tuple(outputs), table_width=len(inputs) + len(base.outputs)), base)
+    ranges = [(variable.low, variable.high) for variable in base.inputs]
+    ranges += [output_range(base, index) for index in range(len(base.outputs))]
+    names = [variable.name for variable in (*base.inputs, *base.outputs)]
+    columns = tuple(Variable(name, *ranges[column], column) for column, name in enumerate(names))
+    count = len(base.inputs)
+    return Model(Signature(columns[:count], columns[count:], table_width=len(columns)), base)
 
 
 def _meaning(given: Any) -> FuzzySet | Linear:
     if isinstance(given, FuzzySet):
         return given
-    return Linear(tuple(map(float, given[:-1])), float(given[-1])) if np.ndim(given) else fuzzy_set("singleton", given)
+    if np.ndim(given) == 0:
+        return fuzzy_set("singleton", given)
+    return Linear(tuple(map(float, given[:-1])), float(given[-1]))
+
+
+def _linguistics(given: Variables) -> tuple[Linguistic, ...]:
+    variables = []
+    for name, ((low, high), meanings) in given.items():
+        terms = tuple(Term(term, _meaning(meaning)) for term, meaning in meanings.items())
+        variables.append(Linguistic(name, float(low), float(high), terms))
+    return tuple(variables)
+
+
+def _norm(given: Norm | str) -> Norm:
+    return Norm(given) if isinstance(given, str) else given
 
 
 def rule_base(
@@ -48,23 +65,26 @@ def rule_base(
     or each input's slope and then an offset. Mamdani systems default to the maximum and the centroid, and Sugeno
     systems to "sum" and the weighted average.
     """
-    sides = [
-        tuple(
-            Linguistic(name, float(low), float(high), tuple(Term(term, _meaning(own)) for term, own in terms.items()))
-            for name, ((low, high), terms) in side.items()
-        )
-        for side in (inputs, outputs)
-    ]
-    on_points = all(term.position for output in sides[1] for term in output.terms)
-    known = (*get_args(Defuzzifier), "centre-of-sums")
-    method: Any = choose("defuzzifier", defuzzifier or ("weighted-average" if on_points else "centroid"), known)
+    input_variables = _linguistics(inputs)
+    output_variables = _linguistics(outputs)
+    if not defuzzifier:
+        on_points = all(term.position for output in output_variables for term in output.terms)
+        defuzzifier = "weighted-average" if on_points else "centroid"
+    method: Any = choose("defuzzifier", defuzzifier, (*get_args(Defuzzifier), "centre-of-sums"))
     if method == "centre-of-sums":
-        method, aggregation = "centroid", "sum"
-    aggregation = aggregation or ("sum" if method.startswith("weighted") else "standard")
-
-    def norm(given: Norm | str) -> Norm:
-        return Norm(given) if isinstance(given, str) else given
-
-    parsed = tuple(parse_rule(sentence, *sides) for sentence in rules)
-    gates = norm(conjunction), norm(disjunction), norm(implication), None if aggregation == "sum" else norm(aggregation)
-    return as_model(RuleBase(sides[0], sides[1], parsed, *gates, method, complement or Complement()))
+        method = "centroid"
+        aggregation = "sum"
+    if not aggregation:
+        aggregation = "sum" if method.startswith("weighted") else "standard"
+    base = RuleBase(
+        input_variables,
+        output_variables,
+        rules=tuple(parse_rule(sentence, input_variables, output_variables) for sentence in rules),
+        conjunction=_norm(conjunction),
+        disjunction=_norm(disjunction),
+        implication=_norm(implication),
+        aggregation=None if aggregation == "sum" else _norm(aggregation),
+        defuzzifier=method,
+        complement=complement or Complement(),
+    )
+    return as_model(base)
