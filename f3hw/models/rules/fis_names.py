@@ -44,19 +44,34 @@ _NORMS = [
 ]
 # The fraction of a rule's index, in hundredths. Octave's is a power in tenths; fuzzylite has only these.
 FUZZYLITE_HEDGES: dict[int, Hedge] = {0: 1.0, 5: 0.5, 20: 2.0, 30: "intensify", 40: 4.0}
+_MADE_UP_NORM = re.compile(r"(?P<family>[a-z_]+)_(?P<gate>sum|product)(?:_(?P<p>-?\d+(?:\.\d*)?(?:e[-+]?\d+)?))?")
+
+
+def octave_hedge(hundredths: int) -> float:
+    """The power that the fraction of a rule's index stands for in Octave."""
+    return hundredths / 10 if hundredths else 1.0
+
+
+def _gate_word(is_conorm: bool) -> str:
+    return "sum" if is_conorm else "product"
 
 
 def norm_name(norm: Norm, is_conorm: bool) -> str:
     """Norms that other tools lack get the name of a function that their user would have to supply."""
-    made_up = f"{norm.name.replace('-', '_')}_{'sum' if is_conorm else 'product'}" + f"_{norm.p}" * (norm.p is not None)
-    return next((names[is_conorm] for *names, own in _NORMS if own == norm), made_up)
+    for t_name, s_name, known in _NORMS:
+        if known == norm:
+            return s_name if is_conorm else t_name
+    made_up = f"{norm.name.replace('-', '_')}_{_gate_word(is_conorm)}"
+    return made_up if norm.p is None else f"{made_up}_{norm.p}"
 
 
 def norm_named(name: str, is_conorm: bool) -> Norm:
-    for *names, norm in _NORMS:
-        if names[is_conorm] == name:
+    for t_name, s_name, norm in _NORMS:
+        if name == (s_name if is_conorm else t_name):
             return norm
-    found = re.fullmatch(rf"([a-z_]+)_{'sum' if is_conorm else 'product'}(?:_(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?))?", name)
-    if not found or found[1].replace("_", "-") not in FAMILIES:
-        raise InputError(f"the {'conorm' if is_conorm else 't-norm'} {name!r} is not supported")
-    return Norm(found[1].replace("_", "-"), float(found[2]) if found[2] else None)
+    found = _MADE_UP_NORM.fullmatch(name)
+    if found and found["gate"] == _gate_word(is_conorm):
+        family = found["family"].replace("_", "-")
+        if family in FAMILIES:
+            return Norm(family, float(found["p"]) if found["p"] else None)
+    raise InputError(f"the {'conorm' if is_conorm else 't-norm'} {name!r} is not supported")
