@@ -80,3 +80,11 @@ def test_the_error_on_the_grid_is_that_of_any_inputs():
     model = f3hw.rule_base(dict.fromkeys("pqrs", ((0, 10), terms)), {"y": ((0, 1), {"a": 0, "b": 1})}, rules)
     fixed, x = f3hw.quantize(model, bits=8), RNG.uniform(0, 10, (5000, 4))
     assert np.sqrt(np.mean((fixed.predict(x) - model.predict(x)) ** 2)) == pytest.approx(fixed.score.rmse[0], rel=0.1)
+
+
+def test_the_mean_of_maxima_bears_a_singleton_that_no_conclusion_reaches():
+    terms = {"low": f3hw.fuzzy_set("ramp", 1, 0), "high": f3hw.fuzzy_set("ramp", 0, 1)}
+    rules = ["if a is low then y is not p", "if a is high then y is r"]
+    outputs = {"y": ((0, 4), {"p": 1, "q": 2, "r": 3})}
+    model = f3hw.rule_base({"a": ((0, 1), terms)}, outputs, rules, defuzzifier="mean-of-maxima")
+    assert f3hw.quantize(model, bits=8).predict([[0.1], [0.9]]) == pytest.approx(model.predict([[0.1], [0.9]]))
