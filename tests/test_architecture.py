@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -52,3 +53,19 @@ def test_help_loads_no_heavy_library():
 
 def test_every_public_name_loads_and_is_documented():
     assert [name for name in f3hw.__all__ if not getattr(f3hw, name).__doc__] == []
+
+
+def test_a_users_type_checker_sees_the_real_types(tmp_path):
+    calls = ["build('a', 'b').core", "train('a')", "quantize('a')", "verify('a')", "F3NNRegressor()", "biuld"]
+    (tmp_path / "user.py").write_text("import f3hw\n" + "".join(f"reveal_type(f3hw.{call})\n" for call in calls))
+    command = [sys.executable, "-m", "mypy", "--ignore-missing-imports", "user.py"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    expected = ["Core", "Model", "FixedModel", "Verification", "F3NNRegressor"]
+    assert re.findall(r'Revealed type is "f3hw[\w.]*\.(\w+)"', said) == expected
+    assert 'has no attribute "biuld"' in said
+
+
+def test_every_module_has_a_level_and_none_is_imported_by_a_string():
+    paths = list(PACKAGE.rglob("*.py"))
+    assert {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in paths} == LEVEL_OF.keys()
+    assert [path for path in paths if re.search("import_module|__import__", path.read_text(encoding="utf-8"))] == []

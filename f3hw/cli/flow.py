@@ -1,6 +1,6 @@
 """The commands from a table to a placed core."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -9,6 +9,7 @@ from f3hw.cli.parts import Outcome, command, output_option
 from f3hw.options import Checks, Columns, Hardware, Packaging, Precision, Reading, Studying, Training
 from f3hw.report import summary
 
+_MOST_RULES_SHOWN = 12  # so that the summary fits a screen
 _board = click.option("--board", help="icebreaker or ulx3s: wrap the core in a UART, and write a bitstream.")
 
 
@@ -40,11 +41,14 @@ def build(source: str, output: str, **options: Any) -> Outcome:
 def train(data: str, output: str, **options: Any) -> Outcome:
     """Train a model on a table."""
     model = f3hw.train(data, output, **options)
-    record = {name: getattr(model.training, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")}
+    log = cast(Any, model.training)
+    facts = {name: getattr(log, name) for name in ("algorithm", "alpha", "stopped", "score", "notes")}
+    lines = summary.model_lines(model)
     rules = f3hw.show_rules(model) if options.keys() & {"rules", "sets", "rbf"} else []
-    said = [("Rule", text) for text in rules if len(rules) <= 12]
-    lines = [*summary.model_lines(model), *said, *(("Note", note) for note in model.training.notes), ("File", output)]
-    return Outcome({"about": model.describe(), **record, "file": output}, lines)
+    if len(rules) <= _MOST_RULES_SHOWN:
+        lines += [("Rule", text) for text in rules]
+    lines += [("Note", note) for note in log.notes]
+    return Outcome({"about": model.describe(), **facts, "file": output}, [*lines, ("File", output)])
 
 
 @command("quantize", Precision, Hardware, Reading)
@@ -84,7 +88,7 @@ def verify(folder: str, **options: Any) -> Outcome:
 @_board
 def synth(folder: str, **options: Any) -> Outcome:
     """Synthesize, place and route a folder's core."""
-    done = f3hw.synth(folder, **options)
+    done: Any = f3hw.synth(folder, **options)
     if "board" in options:
         return Outcome(vars(done), summary.synthesis_lines(done.synthesis) + summary.bitstream_lines(done))
     return Outcome(vars(done), summary.synthesis_lines(done))
