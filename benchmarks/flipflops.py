@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from common import DOCS, heading, into_page, row, run
 
 import f3hw
-from f3hw.circuit.logic import has_own_logic
+from f3hw.circuit.logic import has_flipflop_logic
 from f3hw.fuzzy.flipflops import KINDS
 from f3hw.fuzzy.norms import FAMILIES
 from f3hw.report.figures import encoded, figure
@@ -29,7 +29,7 @@ def measure(case):
 
 
 def table():
-    rows = [(norm, bits) for norm in FAMILIES for bits in ((4, 8, 12, 16) if has_own_logic(norm) else (4,))]
+    rows = [(norm, bits) for norm in FAMILIES for bits in ((4, 8, 12, 16) if has_flipflop_logic(norm) else (4,))]
     rows.remove(("trigonometric", 16))  # its flip-flops take many minutes to route
     rows += [(norm, 6) for norm in ("hamacher", "dombi")]
     parts = [("jk", "gate"), ("jk", "flipflop"), ("d", "flipflop"), ("jk", "neuron")]

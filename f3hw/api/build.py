@@ -30,7 +30,7 @@ from f3hw.targets.boards import board_named
 from f3hw.targets.devices import target_of
 from f3hw.tools.synthesis import Synthesis
 from f3hw.training.fitting import train_model
-from f3hw.verification.checks import Verification, check, codes_of, require_possible
+from f3hw.verification.checks import Verification, check, input_codes, require_possible
 
 _FOLDED_BITS = 12
 
@@ -106,7 +106,9 @@ def build(
             verification = check(exported, x, checks) if verify else None
             if chosen_board:
                 placed = exported.core.hardware
-                bitstream, more = make_bitstream(exported, chosen_board, placed, codes_of(exported, x), checks.vectors)
+                bitstream, more = make_bitstream(
+                    exported, chosen_board, placed, input_codes(exported, x), checks.vectors
+                )
                 files, synthesis = files | more, bitstream.synthesis
             elif synth:
                 synthesis = measure_core(exported.core, exported.sources, hardware)

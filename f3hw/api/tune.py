@@ -21,7 +21,7 @@ from f3hw.options import Reading, Tuning, split_options
 from f3hw.training.algorithms import Genetic
 from f3hw.training.black_box import BlackBox
 from f3hw.training.search import Result, Search, Stop
-from f3hw.training.tuning import Knobs, peak_knobs, weight_knobs, without_collapsed
+from f3hw.training.tuning import Tunables, tunable_peaks, tunable_weights, without_collapsed
 
 # The objective may be a slow simulation, so the search is small.
 _MOST_ROWS = 1000
@@ -48,9 +48,9 @@ def _mse(model: Model, rows: Dataset) -> float:
     return float(np.mean(errors**2))
 
 
-def _search(knobs: Knobs, measure: Callable[[RuleBase], float], tuning: Tuning) -> Result:
-    problem = BlackBox(lambda genome: measure(knobs.apply(genome)), knobs.bounds)
-    algorithm = Genetic(_INDIVIDUALS, _GENE_BITS, start=knobs.start)
+def _search(tunables: Tunables, measure: Callable[[RuleBase], float], tuning: Tuning) -> Result:
+    problem = BlackBox(lambda genome: measure(tunables.apply(genome)), tunables.bounds)
+    algorithm = Genetic(_INDIVIDUALS, _GENE_BITS, start=tunables.start)
     has_limit = tuning.generations or tuning.max_time
     stop = Stop(tuning.generations, seconds=tuning.max_time) if has_limit else _DEFAULT_STOP
     with progress.task(f"Tuning the {tuning.vary}") as report:
@@ -84,9 +84,9 @@ def tune(
         assert objective is not None
         return float(objective(trial))
 
-    knobs = peak_knobs(original) if tuning.vary == "sets" else weight_knobs(original, rows.x if rows else None)
-    result = _search(knobs, measure, tuning)
-    best = min(original, knobs.apply(result.genome), key=measure)
+    tunables = tunable_peaks(original) if tuning.vary == "sets" else tunable_weights(original, rows.x if rows else None)
+    result = _search(tunables, measure, tuning)
+    best = min(original, tunables.apply(result.genome), key=measure)
     collapsed, pruned = without_collapsed(best, grid_points(given.signature), measure)
     if tuning.drop:
         best = pruned

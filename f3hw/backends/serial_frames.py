@@ -25,11 +25,11 @@ def payload_bits(bus_bits: int) -> int:
     return DATA_BITS * ceil(bus_bits / DATA_BITS)
 
 
-def pace(core: Core, clocks_a_bit: int) -> int:
+def pace(core: Core, clocks_per_bit: int) -> int:
     """How many bytes a row must take, so that neither the core nor the answers fall behind."""
     request_bytes = payload_bits(core.input_ports["s_axis_tdata"]) // DATA_BITS
     answer_bytes = core.output_ports["m_axis_tdata"] // 8
-    interval_bytes = core.interval / (FRAME_BITS * clocks_a_bit)
+    interval_bytes = core.interval / (FRAME_BITS * clocks_per_bit)
     slowest = max(answer_bytes, interval_bytes)
     return max(request_bytes, int(_PACE_MARGIN * slowest)) + 1  # and GO
 

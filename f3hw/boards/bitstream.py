@@ -35,13 +35,15 @@ class Bitstream:
     netlist: Simulation | None  # None where the family's blocks have no models
 
 
-def _check_pins(exported: Exported, top: str, sources: Sequence[bytes], clocks_a_bit: int, flags: Sequence[str]) -> int:
+def _check_pins(
+    exported: Exported, top: str, sources: Sequence[bytes], clocks_per_bit: int, flags: Sequence[str]
+) -> int:
     core = exported.core
     fixed = exported.fixed
-    rows = max(_SERIAL_BYTES // serial_frames.pace(core, clocks_a_bit), _FEWEST_ROWS)
+    rows = max(_SERIAL_BYTES // serial_frames.pace(core, clocks_per_bit), _FEWEST_ROWS)
     codes = random_codes(fixed.circuit.inputs, rows, np.random.default_rng(0))
     with scratch_folder() as folder, progress.task("Simulating the board through its UART"):
-        port = SimulatedPort(top, sources, core, clocks_a_bit, folder, flags)
+        port = SimulatedPort(top, sources, core, clocks_per_bit, folder, flags)
         try:
             wrong = int((BoardClient(fixed, port).run(codes) != fixed.run(codes)).any(axis=1).sum())
         except ToolError as error:
@@ -60,9 +62,9 @@ def make_bitstream(
     synthesizer = device.family.synthesizer
     packer = device.family.packer
     top = f"{core.top}_board"
-    clocks_a_bit = board.mhz * 10**6 // serial_frames.BAUD
-    greeting = serial_frames.GREETING.pack(exported.fixed.fingerprint, serial_frames.pace(core, clocks_a_bit))
-    bridge = SerialBridge(core, greeting, clocks_a_bit)
+    clocks_per_bit = board.mhz * 10**6 // serial_frames.BAUD
+    greeting = serial_frames.GREETING.pack(exported.fixed.fingerprint, serial_frames.pace(core, clocks_per_bit))
+    bridge = SerialBridge(core, greeting, clocks_per_bit)
     wrapper = to_verilog(bridge, top, [bridge.rx, bridge.tx], False)
     constraints = "".join(packer.pin_line.format(port=port, pin=pin) for port, pin in board.pins.items())
     sources = [*exported.sources, wrapper.encode()]
@@ -78,7 +80,7 @@ def make_bitstream(
             sources = netlists.written_in(folder, device)
             placed = replace(exported, core=replace(core, hardware=hardware))
             netlist = netlists.simulate_netlist(placed, sources, data, count)
-        rows = _check_pins(exported, top, sources, clocks_a_bit, synthesizer.model_flags)
+        rows = _check_pins(exported, top, sources, clocks_per_bit, synthesizer.model_flags)
         run_yowasp(packer.tool, [*packer.flags, "routed", "packed"], folder)
         packed = (folder / "packed").read_bytes()
     synthesis = Synthesis(device.name, cells, device.cells, *used, mhz, board.mhz, tuple(notes))

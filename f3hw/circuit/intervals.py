@@ -7,7 +7,7 @@ import numpy as np
 
 from f3hw import limits
 from f3hw.arrays import Ints
-from f3hw.circuit.operations import OPCODE_OF, OPERAND_COUNT, Node, Op, Table, execute_now
+from f3hw.circuit.operations import OPCODE_OF, OPERAND_COUNT, Node, Op, Table, execute_kernel
 from f3hw.errors import InputError, require
 
 _ENUMERABLE = 4096  # the most values of a root: more give tighter intervals, and a slower analysis
@@ -55,7 +55,7 @@ def evaluate(node: Node, operands: Sequence[Ints], tables: Sequence[Table]) -> I
         argument = -table.first
         entries = np.array(table.entries, dtype=np.int64)
     out = np.empty_like(a)
-    execute_now(OPCODE_OF[node.op], argument, a, b, c, entries, out)
+    execute_kernel(OPCODE_OF[node.op], argument, a, b, c, entries, out)
     return out
 
 

@@ -252,7 +252,7 @@ def _entry(family: str) -> _Entry:
     return _LOGICS.get(family, _Entry(InterpolatedLogic))
 
 
-def has_own_logic(family: str) -> bool:
+def has_flipflop_logic(family: str) -> bool:
     """Whether a norm's flip-flops need no tables of both arguments, and so may pass `TABLE_GATE_BITS`."""
     return _entry(family).in_flipflops
 
@@ -264,7 +264,7 @@ def has_gate_neurons(family: str) -> bool:
 
 def logic_for(builder: Builder, norm: Norm, bits: int) -> StandardLogic:
     """The gates of a flip-flop or of its neuron."""
-    logic = _entry(norm.name).logic if has_own_logic(norm.name) else TableLogic
+    logic = _entry(norm.name).logic if has_flipflop_logic(norm.name) else TableLogic
     return logic(builder, norm, bits)
 
 

@@ -83,4 +83,4 @@ def execute(op: int, argument: int, a: Ints, b: Ints, c: Ints, entries: Ints, ou
             out[i] = argument
 
 
-execute_now = kernel(execute)
+execute_kernel = kernel(execute)

@@ -20,7 +20,7 @@ _TOLERATED_RISE = 0.02  # the share of the objective that a smaller rule base ma
 _HALF_HEIGHT = float(np.sqrt(2 * np.log(2)))  # sigmas from a Gaussian's centre
 
 
-class Knobs(NamedTuple):
+class Tunables(NamedTuple):
     """The parameters to tune, and the rule base that any values of them make."""
 
     start: Floats
@@ -28,7 +28,7 @@ class Knobs(NamedTuple):
     apply: Callable[[Floats], RuleBase]
 
 
-def weight_knobs(base: RuleBase, x: Floats | None) -> Knobs:
+def tunable_weights(base: RuleBase, x: Floats | None) -> Tunables:
     """Rows say nothing of a rule that fires on none of them, so its weight stays."""
     weights = np.array([rule.weight for rule in base.rules])
     unweighted = replace(base, rules=tuple(replace(rule, weight=1.0) for rule in base.rules))
@@ -42,7 +42,7 @@ def weight_knobs(base: RuleBase, x: Floats | None) -> Knobs:
             rules[index] = replace(rules[index], weight=weight)
         return replace(base, rules=tuple(rules))
 
-    return Knobs(weights[free], np.repeat([[0.0], [1.0]], len(free), axis=1), apply)
+    return Tunables(weights[free], np.repeat([[0.0], [1.0]], len(free), axis=1), apply)
 
 
 def _half_cut(membership: FuzzySet) -> tuple[float, float]:
@@ -69,7 +69,7 @@ def _with_peaks(term: Term, peaks: Iterator[float]) -> Term:
     return Term(term.name, fuzzy_set(membership.shape, *parameters))
 
 
-def peak_knobs(base: RuleBase) -> Knobs:
+def tunable_peaks(base: RuleBase) -> Tunables:
     """Each peak stays inside its set's α = 0.5 cut, so that a term keeps its meaning."""
     meanings = [term.meaning for variable in (*base.inputs, *base.outputs) for term in variable.terms]
     start = []
@@ -90,7 +90,7 @@ def peak_knobs(base: RuleBase) -> Knobs:
 
         return replace(base, inputs=tuple(map(moved, base.inputs)), outputs=tuple(map(moved, base.outputs)))
 
-    return Knobs(np.array(start), np.array(bounds).T, apply)
+    return Tunables(np.array(start), np.array(bounds).T, apply)
 
 
 def without_collapsed(

@@ -19,7 +19,7 @@ class Verification:
     proof: Proof | None = None
 
 
-def codes_of(exported: Exported, x: Floats | None) -> Ints | None:
+def input_codes(exported: Exported, x: Floats | None) -> Ints | None:
     """The input codes of the rows that have no missing value."""
     if x is None:
         return None
@@ -36,7 +36,7 @@ def require_possible(checks: Checks, interface: str, hardware: Hardware) -> None
 def check(exported: Exported, x: Floats | None, checks: Checks) -> Verification:
     require_possible(checks, exported.core.interface, exported.core.hardware)
     proof = formal.prove(exported) if checks.formal else None
-    data = codes_of(exported, x)
+    data = input_codes(exported, x)
     rtl = simulate(exported, data, checks.vectors)
     netlist = None
     if checks.netlist:

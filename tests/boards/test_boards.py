@@ -75,7 +75,7 @@ def test_the_client_talks_to_the_simulated_pins_through_a_terminal(ulx3s, fixed,
 
 @pytest.mark.parametrize("drift", [0.975, 1.025])
 def test_the_uart_bears_a_host_whose_clock_is_off(ulx3s, fixed, drift, monkeypatch):
-    monkeypatch.setattr(ulx3s, "clocks_a_bit", 25 * drift)
+    monkeypatch.setattr(ulx3s, "clocks_per_bit", 25 * drift)
     codes = np.random.default_rng(0).integers(128, size=(900, 2))
     assert np.array_equal(f3hw.BoardClient(fixed, ulx3s).run(codes), fixed.run(codes))
 

@@ -16,10 +16,10 @@ POWER_UP_CLOCKS = 256  # an iCE40's block RAM reads as zero for some microsecond
 class SerialBridge(wiring.Component):
     """Instantiates the core's Verilog as a separate module, so that its netlist can be simulated alone."""
 
-    def __init__(self, core: Core, greeting: bytes, clocks_a_bit: int) -> None:
+    def __init__(self, core: Core, greeting: bytes, clocks_per_bit: int) -> None:
         self._core = core
         self._greeting = greeting
-        self._clocks_a_bit = clocks_a_bit
+        self._clocks_per_bit = clocks_per_bit
         super().__init__({"rx": In(1), "tx": Out(1, init=1)})
 
     def elaborate(self, platform: Any) -> Module:
@@ -60,17 +60,17 @@ class SerialBridge(wiring.Component):
         line = Signal(init=1, name="_line")
         byte = Signal(8, name="_byte")
         arrived = Signal(name="_arrived")
-        timer = Signal(range(self._clocks_a_bit), name="_rx_timer")
+        timer = Signal(range(self._clocks_per_bit), name="_rx_timer")
         bits_left = Signal(range(FRAME_BITS + 1), name="_rx_bits")
         m.submodules._synchronizer = FFSynchronizer(self.rx, line, init=1)
         m.d.sync += [arrived.eq(0), timer.eq(timer - 1)]
         with m.If(bits_left == 0):
             m.d.sync += bits_left.eq(Mux(line, 0, FRAME_BITS))
-            m.d.sync += timer.eq(self._clocks_a_bit // 2 - 1)
+            m.d.sync += timer.eq(self._clocks_per_bit // 2 - 1)
         with m.Elif(timer == 0):
             is_glitch = (bits_left == FRAME_BITS) & line
             m.d.sync += bits_left.eq(Mux(is_glitch, 0, bits_left - 1))
-            m.d.sync += timer.eq(self._clocks_a_bit - 1)
+            m.d.sync += timer.eq(self._clocks_per_bit - 1)
             with m.If(bits_left == 1):  # the stop bit
                 m.d.sync += arrived.eq(line)
             with m.Else():
@@ -83,11 +83,11 @@ class SerialBridge(wiring.Component):
         message = Signal(max(len(result), len(greeting)), name="_message")
         bytes_left = Signal(range(len(message) // 8 + 1), name="_tx_bytes")
         bit = Signal(range(FRAME_BITS), name="_tx_bit")
-        timer = Signal(range(self._clocks_a_bit), name="_tx_timer")
+        timer = Signal(range(self._clocks_per_bit), name="_tx_timer")
         with m.If(timer != 0):
             m.d.sync += timer.eq(timer - 1)
         with m.Elif(bytes_left != 0):
-            m.d.sync += [timer.eq(self._clocks_a_bit - 1), bit.eq(bit + 1)]
+            m.d.sync += [timer.eq(self._clocks_per_bit - 1), bit.eq(bit + 1)]
             with m.If(bit == 0):  # the start bit
                 m.d.sync += self.tx.eq(0)
             with m.Elif(bit == FRAME_BITS - 1):  # the stop bit

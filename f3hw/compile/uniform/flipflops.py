@@ -12,7 +12,7 @@ from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.interpreter import run
-from f3hw.circuit.logic import TABLE_GATE_BITS, has_own_logic, logic_for
+from f3hw.circuit.logic import TABLE_GATE_BITS, has_flipflop_logic, logic_for
 from f3hw.circuit.neurons import apply_neuron
 from f3hw.circuit.stimulus import stream_vectors
 from f3hw.data.dataset import Signature, Variable
@@ -49,7 +49,7 @@ def quantize_flipflop(
     require_whole("bits", bits, _FEWEST_BITS, _MOST_BITS)
     require(q is None or form == "neuron", "Q", "left out, since only a neuron holds it", q)
     if bits is None:
-        bits = _DEFAULT_BITS if form == "neuron" or has_own_logic(family) else TABLE_GATE_BITS
+        bits = _DEFAULT_BITS if form == "neuron" or has_flipflop_logic(family) else TABLE_GATE_BITS
     if form == "neuron":
         curve = neuron(name, q, p)
         q, p = curve.q, curve.p  # with their defaults filled in
