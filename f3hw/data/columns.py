@@ -2,19 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
+from typing import Any
 
 import numpy as np
 
 from f3hw import limits
 from f3hw.arrays import Floats
 from f3hw.data.cells import is_missing, is_number, parse_column
-from f3hw.data.dataset import Dataset, Signature, Variable
+from f3hw.data.dataset import Dataset, Signature, Variable, are_whole, codes_for, label_numbers
 from f3hw.data.tables import Table
-from f3hw.errors import InputError, choose
+from f3hw.errors import InputError, choose, require
 from f3hw.options import Columns, Names
 from f3hw.progress import log
 
 _ROW_NUMBERS = {"column1", "id", "index", "no", "no.", "nr", "row", "#", "unnamed: 0"}
+_SAMPLED_CELLS = 500  # that tell numbers from text
+_LARGEST_VALUE = 1e150  # whose square is still finite
+_MOST_NOTES = 5  # about single lines; likewise,
+_MOST_LINES_LISTED = 6
+# A target of this few whole numbers, on this many rows each, may as well be labels as a quantity.
+_FEW_VALUES = 20
+_MANY_ROWS = 10
 
 
 @dataclass
@@ -25,17 +34,21 @@ class _Picker:
     notes: list[str]
 
     def note(self, text: str) -> None:
-        log.warning(text)
-        self.notes.append(text)
+        if text not in self.notes:
+            log.warning(text)
+            self.notes.append(text)
 
     def find(self, name: str) -> int | None:
         names = self.table.names
-        matches = [index for index, own in enumerate(names) if own == name]
-        matches = matches or [i for i, own in enumerate(names) if _key(own) == _key(name)]
-        twins = [own for i, own in enumerate(names, 1) if matches and own == f"{names[matches[0]]} ({i})"]
-        if len(matches) > 1 or twins:
+        matches = [position for position, title in enumerate(names) if title == name]
+        matches = matches or [position for position, title in enumerate(names) if _key(title) == _key(name)]
+        if not matches:
+            return None
+        # The reader tells equal titles apart by their positions.
+        has_twin = any(title == f"{names[matches[0]]} ({number})" for number, title in enumerate(names, 1))
+        if len(matches) > 1 or has_twin:
             raise InputError(f"{self.table.source} has more than one column called {name!r}. Rename one")
-        return matches[0] if matches else None
+        return matches[0]
 
     def positions(self, wanted: Names) -> list[int]:
         found: list[int] = []
@@ -53,13 +66,14 @@ class _Picker:
         cells = self.table.columns[position]
         if cells.dtype.kind == "f":
             return True
-        present = [cell for cell in cells[:: len(cells) // 500 + 1].tolist() if not is_missing(cell)]
+        present = [cell for cell in cells[:: len(cells) // _SAMPLED_CELLS + 1].tolist() if not is_missing(cell)]
         return 2 * sum(map(is_number, present)) > len(present)
 
     def numbers(self, position: int) -> Floats:
-        table, cells = self.table, self.table.columns[position]
+        table = self.table
+        cells = table.columns[position]
         values, unreadable, unit = (cells, False, "") if cells.dtype.kind == "f" else parse_column(cells, table.decimal)
-        flawed = np.flatnonzero(unreadable | (np.abs(values) > 1e150))
+        flawed = np.flatnonzero(unreadable | (np.abs(values) > _LARGEST_VALUE))
         if len(flawed):
             raise InputError(
                 f"{table.source}, line {table.lines[flawed[0]]}: {str(cells[flawed[0]])!r} in the column "
@@ -69,19 +83,31 @@ class _Picker:
             self.note(f"the sign {unit.strip()!r} in the column {table.names[position]!r} was ignored")
         return values
 
-    def labels(self, position: int, known: Sequence[str] | None) -> tuple[Floats, tuple[str, ...]]:
-        """Each row's class index, and the classes. Labels that differ only in case are one class."""
-        spelled = {float(label): label for label in known or () if label.replace(".", "", 1).lstrip("-").isdecimal()}
-        cells = [spelled.get(cell) or " ".join(str(cell).split()) for cell in self.table.columns[position].tolist()]
-        present = sorted(cell for cell in set(cells) if cell.lower() == "none" or not is_missing(cell))
-        classes = tuple(known or sorted({own.casefold(): own for own in reversed(present)}.values(), key=str.casefold))
+    def matrix(self, positions: Sequence[int]) -> Floats:
+        return np.column_stack([self.numbers(position) for position in positions])
+
+    def class_indices(self, position: int, known: tuple[str, ...] = ()) -> tuple[Floats, tuple[str, ...]]:
+        """Each row's index into the classes, or NaN; and the classes, unless they are `known`."""
+        known_numbers = label_numbers(known)
+        cells: list[Any]
+        if self.holds_numbers(position) and known_numbers is not None:
+            cells = self.numbers(position).tolist()
+            spelling = dict(zip(known_numbers.tolist(), known, strict=True))
+            present = sorted({cell for cell in cells if not isnan(cell)})
+            labels = {number: spelling.get(number, f"{number:.15g}") for number in present}
+            classes = known or tuple(labels.values())
+        else:
+            cells = [" ".join(str(cell).split()) for cell in self.table.columns[position].tolist()]
+            labels = {cell: cell for cell in sorted(set(cells)) if cell.lower() == "none" or not is_missing(cell)}
+            by_spelling = {label.casefold(): label for label in reversed(labels)}  # letter case makes no class
+            classes = known or tuple(sorted(by_spelling.values(), key=str.casefold))
         if not known and not 2 <= len(classes) <= min(limits.CLASSES, max(len(cells) // 2, 2)):
             raise InputError(
-                f"the target {self.table.names[position]!r} is text with {len(classes)} different values, so "
-                f"it is neither numbers nor 2 to {limits.CLASSES} classes. Name the target with --target"
+                f"the target {self.table.names[position]!r} has {len(classes)} different values in {len(cells):,} "
+                f"rows, so it is not 2 to {limits.CLASSES} classes. Name the target with --target"
             )
-        index_of = {label: classes.index(choose("class", label, classes)) for label in present}
-        return np.array([index_of.get(cell, np.nan) for cell in cells], dtype=float), classes
+        index_of = {cell: classes.index(choose("class", label, classes)) for cell, label in labels.items()}
+        return np.array([index_of.get(cell, np.nan) for cell in cells], dtype=float)[:, None], classes
 
     def complete_rows(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         complete = ~(np.isnan(x).any(axis=1) | np.isnan(y).any(axis=1))
@@ -119,21 +145,25 @@ def _key(name: str) -> str:
 
 def _start(table: Table) -> _Picker:
     picker = _Picker(table, [])
-    for text in table.notes[:5]:
+    for text in table.notes[:_MOST_NOTES]:
         picker.note(text)
-    if len(table.notes) > 5:
-        picker.note(f"so were {len(table.notes) - 5} more lines")
+    if len(table.notes) > _MOST_NOTES:
+        picker.note(f"so were {len(table.notes) - _MOST_NOTES} more lines")
     return picker
 
 
 def describe_rows(table: Table, which: np.ndarray | np.bool_) -> str:
     lines = table.lines[which]
-    listed = ", ".join(map(str, lines[:6])) + (", ..." if len(lines) > 6 else "")
-    return f"{len(lines):,} of {len(table.lines):,} rows (line{'s' * (len(lines) > 1)} {listed})"
+    listed = ", ".join(map(str, lines[:_MOST_LINES_LISTED]))
+    if len(lines) > _MOST_LINES_LISTED:
+        listed += ", ..."
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"{len(lines):,} of {len(table.lines):,} rows ({noun} {listed})"
 
 
 def _default_features(picker: _Picker, targets: Sequence[int]) -> list[int]:
-    table, features = picker.table, []
+    table = picker.table
+    features = []
     for position, name in enumerate(table.names):
         if position in targets:
             continue
@@ -147,6 +177,25 @@ def _default_features(picker: _Picker, targets: Sequence[int]) -> list[int]:
     return features
 
 
+def _holds_classes(picker: _Picker, targets: Sequence[int], task: str | None) -> bool:
+    if task == "regress" and len(targets) == 1 and not picker.holds_numbers(targets[0]):
+        name = picker.table.names[targets[0]]
+        raise InputError(f"the target {name!r} holds text, so it is a class, and its budget is --min-accuracy")
+    if len(targets) > 1 or task == "regress":
+        require(task != "classify", "the number of targets of a classifier", "1", len(targets))
+        return False
+    if task == "classify" or not picker.holds_numbers(targets[0]):
+        return True
+    values = picker.numbers(targets[0])
+    levels, rows = np.unique(values[~np.isnan(values)], return_counts=True)
+    if 2 < len(levels) <= _FEW_VALUES and are_whole(levels) and rows.mean() >= _MANY_ROWS:
+        raise InputError(
+            f"the target {picker.table.names[targets[0]]!r} takes only {len(levels)} whole numbers, each on many rows. "
+            "Pass --task classify if they are labels, or --task regress if values between them make sense"
+        )
+    return len(levels) == 2
+
+
 def dataset_from(table: Table, columns: Columns) -> Dataset:
     """The rows to train a new model on."""
     picker = _start(table)
@@ -158,36 +207,41 @@ def dataset_from(table: Table, columns: Columns) -> Dataset:
     if not features:
         raise InputError(f"{table.source} has no column of numbers beside the target. Is --separator needed?")
     classes: tuple[str, ...] = ()
-    if len(targets) == 1 and not picker.holds_numbers(targets[0]):
-        indices, classes = picker.labels(targets[0], None)
-        y = indices[:, None]
+    if _holds_classes(picker, targets, columns.task):
+        y, classes = picker.class_indices(targets[0])
     else:
-        y = np.column_stack([picker.numbers(position) for position in targets])
-    x, y = picker.complete_rows(np.column_stack([picker.numbers(position) for position in features]), y)
+        y = picker.matrix(targets)
+    x, y = picker.complete_rows(picker.matrix(features), y)
+    codes = codes_for(classes)
+    if classes:
+        y = np.array(codes, dtype=float)[y.astype(int)]
 
     def variables(positions: Sequence[int], values: Floats) -> tuple[Variable, ...]:
-        return tuple(Variable.of(table.names[at], at, own) for at, own in zip(positions, values.T, strict=True))
+        pairs = zip(positions, values.T, strict=True)
+        return tuple(Variable.of(table.names[position], position, column) for position, column in pairs)
 
-    signature = Signature(variables(features, x), variables(targets, y), classes, len(table.names), table.has_header)
+    inputs, outputs = variables(features, x), variables(targets, y)
+    signature = Signature(inputs, outputs, classes, len(table.names), table.has_header, codes)
     return Dataset(signature, x, y, table.source, tuple(picker.notes))
 
 
 def dataset_for(table: Table, signature: Signature) -> Dataset:
     """The rows of a table in the columns of an existing model."""
     picker = _start(table)
-    x = np.column_stack([picker.numbers(position) for position in picker.locate(signature.inputs, signature)])
+    x = picker.matrix(picker.locate(signature.inputs, signature))
     targets = picker.locate(signature.outputs, signature)
     if signature.classes:
-        y = picker.labels(targets[0], signature.classes)[0][:, None]
+        x, indices = picker.complete_rows(x, picker.class_indices(targets[0], signature.classes)[0])
+        y = signature.class_column(indices[:, 0].astype(int))
     else:
-        y = np.column_stack([picker.numbers(position) for position in targets])
-    return Dataset(signature, *picker.complete_rows(x, y), table.source, tuple(picker.notes))
+        x, y = picker.complete_rows(x, picker.matrix(targets))
+    return Dataset(signature, x, y, table.source, tuple(picker.notes))
 
 
 def inputs_for(table: Table, signature: Signature) -> tuple[Floats, list[str]]:
     """A model's inputs in every row, NaN where they are missing, and notes on them."""
     picker = _start(table)
-    x = np.column_stack([picker.numbers(position) for position in picker.locate(signature.inputs, signature)])
+    x = picker.matrix(picker.locate(signature.inputs, signature))
     if (missing := np.isnan(x).any(axis=1)).any():
         picker.note(f"{describe_rows(table, missing)} have a missing input, and get no prediction")
     for variable, values in zip(signature.inputs, x.T, strict=True):
@@ -202,7 +256,7 @@ def inputs_for(table: Table, signature: Signature) -> tuple[Floats, list[str]]:
 def degrees_in(table: Table, names: Sequence[str], optional: Sequence[str]) -> dict[str, Floats]:
     """Columns of values from 0 to 1, by name, or in order if the table has no header."""
     picker = _start(table)
-    wanted = tuple(Variable(name, 0, 1, at) for at, name in enumerate(names))
+    wanted = tuple(Variable(name, 0, 1, column) for column, name in enumerate(names))
     positions = dict(zip(names, picker.locate(wanted, Signature(wanted, ())), strict=True))
     positions |= {name: position for name in optional if (position := picker.find(name)) is not None}
     columns = {name: picker.numbers(position) for name, position in positions.items()}

@@ -14,8 +14,8 @@ NAMES = ["Température", "flow rate", "y"]
 VALUES = np.round(np.random.default_rng(0).normal(0, 40, (25, 3)), 2)
 
 
-def dataset(path, target=None, **reading):
-    return dataset_from(f3hw.read_table(path, **reading), Columns(target))
+def dataset(path, target=None, task=None, **reading):
+    return dataset_from(f3hw.read_table(path, **reading), Columns(target, task=task))
 
 
 def written(folder, text, encoding="utf-8"):
@@ -45,7 +45,7 @@ def is_the_clean_table(data):
     ],
 )
 def test_a_published_table_reads_whole(published, name, target, rows, inputs, first_target):
-    data = dataset(published / "data" / name, target)
+    data = dataset(published / "data" / name, target, None if first_target is None else "regress")
     assert data.x.shape == (rows, inputs) and (
         first_target is None or data.y[0, 0] == pytest.approx(first_target, abs=0.005)
     )
