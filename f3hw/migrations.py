@@ -6,9 +6,13 @@ Body = dict[str, Any]
 
 
 def _from_version_1(body: Body) -> None:
-    layers = body.get("layers")
-    if isinstance(layers, dict):
-        layers["input_shifts"] = layers.pop("lifts", None)
+    """Its classes came out as their indices, and its folds were found by a hash of the rows as well as by number."""
+    if layers := body.get("layers"):
+        layers["input_shifts"] = layers.pop("lifts")
+    with_classes = body.get("signature", body)
+    with_classes["class_codes"] = list(range(len(with_classes.get("classes", ()))))
+    for fold in (body.get("training") or {}).get("folds", ()):
+        del fold["keys"]
 
 
 _STEPS = (_from_version_1,)
@@ -16,7 +20,6 @@ VERSION = len(_STEPS) + 1
 
 
 def migrate(body: Body, version: int) -> Body:
-    """The body is not checked yet, so each step leaves what is damaged for the schema to name."""
     for step in _STEPS[int(version) - 1 :]:
         step(body)
     return body

@@ -1,6 +1,6 @@
 """The options of each step, once: functions take them as keywords, and the command line is made from them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
@@ -31,10 +31,10 @@ class Options:
 def split_options(keywords: dict[str, Any], *groups: Any) -> list[Any]:
     """One instance of each group, made from the keywords that belong to it."""
     names = [[entry.name for entry in fields(group)] for group in groups]
-    known = [name for own in names for name in own]
+    known = [name for of_group in names for name in of_group]
     keywords = {choose("option", keyword, known): value for keyword, value in keywords.items()}
-    pairs = zip(groups, names, strict=True)
-    return [group(**{name: keywords[name] for name in own if name in keywords}) for group, own in pairs]
+    given = [{name: keywords[name] for name in of_group if name in keywords} for of_group in names]
+    return [group(**values) for group, values in zip(groups, given, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ Names = str | int | Sequence[str | int] | None
 class Columns(Options):
     target: Names = option(None, str, "Columns to predict, by name or from 1, with commas. [the last]", many=True)
     features: Names = option(None, str, "Input columns, likewise. [the other columns of numbers]", many=True)
+    task: str | None = option(None, str, "classify or regress, for a target of a few whole numbers.")
+
+    def __post_init__(self) -> None:
+        self._choose("task", "classify", "regress")
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,12 @@ class Training(Options):
     rbf: int | None = option(None, int, "Or fit this many Gaussian RBF units.")
     algorithm: Any = option("auto", str, "auto, bmam, bma, mbma, ibma, 3bma-qn, bea, pbga, ga, lm, ...")
     alpha: float | None = option(None, float, "Weight decay; 0 turns it off. [chosen from the data]")
+    tolerance: float | None = option(None, float, "An RMSE, as a share of the range, that needs no larger network.")
     max_time: float | None = option(None, float, "Search for this many seconds.")
     generations: int | None = option(None, int, "Stop after this many generations.")
     evaluations: int | None = option(None, int, "Stop after this many passes over the rows.")
     target_mse: float | None = option(None, float, "Stop at this training MSE, in the target's units.")
+    split: str = option("auto", str, "auto holds out whole stretches or levels where rows are alike; rows does not.")
     seed: int = option(0, int, "Seeds the search and the choice of held-out rows.")
     jobs: int | None = option(None, int, "Threads. The result does not depend on them. [all cores]")
 
@@ -88,7 +94,8 @@ class Training(Options):
 
     def _require_one_kind_of_model(self) -> None:
         kinds = [("hidden", "neuron", "q", "p", "learn_neuron"), ("rules", "norm", "repair"), ("sets",), ("rbf",)]
-        given = [own for names in kinds if (own := [name for name in names if name in self.given()])]
+        of_each_kind = [[name for name in names if name in self.given()] for names in kinds]
+        given = [names for names in of_each_kind if names]
         if len(given) > 1:
             raise InputError(f"{given[0][0]} and {given[1][0]} belong to different kinds of model. Leave one out")
         require(bool(self.rules) or not (self.norm or self.repair), "rules", "given, with norm or repair", self.rules)
@@ -102,11 +109,13 @@ class Training(Options):
         require_whole("rbf", self.rbf, 1, limits.RULES)
         require(str(self.sets) in ("None", "auto", *map(str, range(2, 33))), "sets", "2 to 32, or 'auto'", self.sets)
         self._choose("repair", "reduce", "merge", "swap")
+        self._choose("split", "auto", "rows")
         self._require_one_kind_of_model()
-        sound = self.alpha is None or (isinstance(self.alpha, Real) and 0 <= self.alpha < float("inf"))
-        require(sound, "alpha", "0 or more", self.alpha)
+        is_valid = self.alpha is None or (isinstance(self.alpha, Real) and 0 <= self.alpha < float("inf"))
+        require(is_valid, "alpha", "0 or more", self.alpha)
         require_positive("max_time", self.max_time)
         require_positive("target_mse", self.target_mse)
+        require_positive("tolerance", self.tolerance)
         require_whole("generations", self.generations, 1)
         require_whole("evaluations", self.evaluations, 1)
         require_whole("seed", self.seed, 0)
@@ -119,8 +128,8 @@ def _whole_numbers(name: str, given: Any) -> tuple[int, ...]:
     sizes = [str(size) for size in (listed if hasattr(listed, "__iter__") else [listed])]
     if sizes == ["0"]:
         return ()
-    sound = all(size.isdecimal() and int(size) > 0 for size in sizes)
-    require(sound, name, "positive whole numbers, such as 4,3", given)
+    is_valid = all(size.isdecimal() and int(size) > 0 for size in sizes)
+    require(is_valid, name, "positive whole numbers, such as 4,3", given)
     return tuple(map(int, sizes))
 
 
@@ -139,30 +148,58 @@ class Tuning(Options):
         require_whole("seed", self.seed, 0)
 
 
+def _error_limits(option_name: str, given: Any) -> tuple[tuple[str, float], ...]:
+    """Pairs of a target's name, or "" for all others, and its limit: from E, "NAME=E", a mapping, or several."""
+    if isinstance(given, Mapping):
+        given = list(given.items())
+    pairs = []
+    for entry in given if isinstance(given, list | tuple) else [] if given is None else [given]:
+        name, limit = entry if isinstance(entry, tuple) else str(entry).rpartition("=")[::2]
+        try:
+            limit = float(limit)
+        except (TypeError, ValueError):
+            raise InputError(f"{option_name} must be a number or NAME=NUMBER, but it is {entry!r}") from None
+        require_positive(option_name, limit)
+        pairs.append((name, limit))
+    return tuple(pairs)
+
+
 @dataclass(frozen=True)
 class Precision(Options):
     bits: int | None = option(None, int, "Word length of weights and inner signals, and of the ports.")
-    max_rmse: float | None = option(None, float, "Find the smallest circuit with this RMSE on unseen rows.")
-    max_error: float | None = option(None, float, "... or with no larger error on any row.")
+    max_rmse: Any = option((), str, "Find the smallest circuit with this RMSE; NAME=E is for one target.", many=True)
+    max_error: Any = option((), str, "... or with no larger error, on the rows and between them.", many=True)
     min_accuracy: float | None = option(None, float, "... or, for classes, with this accuracy, such as 0.95.")
+    monotonic: Any = option((), str, "An input along which no output may turn back. May be repeated.", many=True)
     effort: float = option(1.0, float, "Scales the time that the search for a small circuit takes.")
-    input_bits: int | None = option(None, int, "Width of every input port.")
-    port: Any = option((), str, "NAME=BITS:LOW:HIGH sets one port. May be repeated.", many=True)
+    input_bits: int | None = option(None, int, "Spread this many bits over the range of each input that is not whole.")
+    port: Any = option((), str, "NAME=s8.4, NAME=u12 or NAME=BITS:LOW:HIGH. NAME may be p*; repeat it.", many=True)
+    in_range: bool = option(False, bool, "Add an output bit that is 0 where an input is outside its trained range.")
     rounding: str = option("curvature", str, "How --bits rounds: curvature, nearest or truncate.")
 
     def __post_init__(self) -> None:
         require_whole("bits", self.bits, *limits.WORD_BITS)
         require_whole("input_bits", self.input_bits, 1, limits.WORD_BITS[1])
-        for name in ("max_rmse", "max_error", "min_accuracy", "effort"):
+        for name in ("max_rmse", "max_error"):
+            self._set(name, _error_limits(name, getattr(self, name)))
+        for name in ("min_accuracy", "effort"):
             require_positive(name, getattr(self, name))
         require((self.min_accuracy or 0) <= 1, "min_accuracy", "a share, such as 0.95", self.min_accuracy)
         require(not (self.bits and self.has_budget), "bits", "left out when there is a budget", self.bits)
         self._choose("rounding", *ROUNDINGS)
-        self._set("port", (self.port,) if isinstance(self.port, str) else tuple(self.port))
+        for name in ("port", "monotonic"):
+            given = getattr(self, name) or ()
+            self._set(name, (given,) if isinstance(given, str) else tuple(given))
 
     @property
     def has_budget(self) -> bool:
         return any((self.max_rmse, self.max_error, self.min_accuracy))
+
+    @property
+    def implied_task(self) -> str | None:
+        if self.min_accuracy:
+            return "classify"
+        return "regress" if self.has_budget else None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ RENAMED = {"lifts": "input_shifts"}
 
 def assert_holds_all_of(new, old):
     if isinstance(old, dict):
-        for key in old.keys() - {"version"}:
+        for key in old.keys() - {"version", "keys"}:  # a fold's keys only led to its rows
             assert_holds_all_of(new[RENAMED.get(key, key)], old[key])
     elif isinstance(old, list):
         for pair in zip(new, old, strict=True):

@@ -13,25 +13,25 @@ FAINT = 0.01  # below this coverage a model jumps between its rules and its defa
 _FEWEST_COVERED = 100  # if fewer points are covered than this, all are kept
 
 
-def grid_points(signature: Signature) -> Floats:
-    """Points that fill the inputs' ranges evenly, and are whole where an input's values are."""
+def grid_points(signature: Signature, seed: int = 0) -> Floats:
+    """Points that fill the inputs' ranges evenly, and are whole where an input's values are. A seed gives others."""
     inputs = signature.inputs
-    if len(inputs) <= _MOST_SQUARE_INPUTS:
+    if len(inputs) <= _MOST_SQUARE_INPUTS and not seed:
         side = round(_POINTS ** (1 / len(inputs)))
         unit = np.indices((side,) * len(inputs)).reshape(len(inputs), -1).T / (side - 1)
     else:
         # A Kronecker sequence: each input advances by an irrational step.
-        steps = np.sqrt(np.random.default_rng(0).uniform(2, 99, len(inputs)))
+        steps = np.sqrt(np.random.default_rng(seed).uniform(2, 99, len(inputs)))
         unit = np.arange(_POINTS)[:, None] * steps % 1
         unit = (unit * (1 + 2 * _OVERHANG) - _OVERHANG).clip(0, 1)
-    lows, highs = np.transpose([(variable.low, variable.high) for variable in inputs])
+    lows, highs = signature.input_ranges
     x = unit * (highs - lows) + lows
     return np.where([variable.counts for variable in inputs], x.round(), x)
 
 
-def grid_rows(model: Model, source: str) -> Dataset:
+def grid_rows(model: Model, source: str, seed: int = 0) -> Dataset:
     """The model's values wherever its coverage is more than faint."""
-    x = grid_points(model.signature)
+    x = grid_points(model.signature, seed)
     is_covered = model.function.coverage(x) >= FAINT
     if is_covered.sum() > _FEWEST_COVERED:
         x = x[is_covered]

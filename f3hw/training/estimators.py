@@ -78,7 +78,7 @@ class _Classifier(ClassifierMixin, _Estimator):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         x = self._inputs(X)
-        return self.classes_[self.model_.predict(x)[:, 0].astype(int)]
+        return self.classes_[self.model_.evaluate(x).argmax(axis=1)]
 
 
 class _NetworkEstimator(_Estimator):

@@ -32,7 +32,7 @@ _RULE_ALGORITHMS = ("ibma", "mbma")
 # The choice of a size. Errors are expected MSE, as a share of the target's variance.
 _SIZES = ((), (2,), (4,), (4, 3), (8,), (6, 5), (8, 8), (12, 12))
 _WEIGHT_LIMITS = (25, 600)  # one weight for each target value, but room for a small network, and for no slow one
-_FINE_ENOUGH = 5e-4  # an RMSE, as a share of the target's range, that a larger network need not improve on
+TOLERANCE = 5e-4  # an RMSE, as a share of the target's range, that a larger network need not improve on
 _NOISY = 0.02**2  # a larger error is taken for noise in the rows
 # A larger size must cut the error to this share to pay for its area. Noise leaves less to gain.
 _CLEAR_GAIN = 0.7
@@ -174,7 +174,14 @@ class _Fitter:
     def _sizes(self) -> Sequence[tuple[int, ...]]:
         if self.name in _LINEAR_ALGORITHMS:
             return [()]
-        return _SIZES if self.options.hidden is None else [self.options.hidden]
+        if self.options.hidden is not None:
+            return [self.options.hidden]
+        if not self.has_labels:
+            return _SIZES
+        # A last layer of n neurons can fit at most n + 1 different class scores.
+        return [hidden for hidden in _SIZES if not hidden or hidden[-1] + 1 >= self.y.shape[1]] + [
+            (2 * self.y.shape[1],)
+        ]
 
     def _shapes(self, sizes: Sequence[tuple[int, ...]]) -> list[Network]:
         """Blank networks of the sizes that the rows can support, or else of the first."""
@@ -281,7 +288,7 @@ class _Fitter:
 
     def _choose_size(self, shapes: list[Network]) -> _Pilot:
         """The smallest size that no larger one clearly beats."""
-        fine_enough = (_FINE_ENOUGH * np.ptp(self.y, axis=0).max()) ** 2
+        fine_enough = ((self.options.tolerance or TOLERANCE) * np.ptp(self.y, axis=0).max()) ** 2
         with progress.task("Choosing the size and the weight decay") as report:
             best = self._choose_decay(shapes[0])
             misses = 0
