@@ -14,7 +14,8 @@ fixed = f3hw.quantize(Path(__file__).with_name("fan.fis"), bits=8)
 # The design: a temperature that climbs by one code a clock, a fixed humidity, and the controller.
 m = Module()
 m.submodules.fan = fan = f3hw.component(fixed, interface="bare")
-ramp, damp = Signal(temperature.width), int(humidity.encode(70))
+ramp = Signal(temperature.width)
+damp = int(humidity.encode(70))
 m.d.sync += ramp.eq(ramp + 1)
 m.d.comb += fan.x.eq(ramp | damp << temperature.width)
 seen = []
@@ -22,7 +23,7 @@ seen = []
 
 async def bench(context):
     await context.tick().repeat(fan.latency)
-    for _ in range(256):
+    for _ in range(temperature.codes.size):
         seen.append(context.get(fan.y))
         await context.tick()
 
@@ -31,7 +32,7 @@ simulator = Simulator(m)
 simulator.add_clock(1e-8)
 simulator.add_testbench(bench)
 simulator.run()
-np.testing.assert_array_equal(seen, fixed.run([[code, damp] for code in range(256)])[:, 0])
+np.testing.assert_array_equal(seen, fixed.run([[code, damp] for code in range(len(seen))])[:, 0])
 print(f"The design equals the model: the fan goes from {speed.decode(seen[0]):g}% to {speed.decode(seen[-1]):g}%")
 
 f3hw.export(fixed, "out/fan")

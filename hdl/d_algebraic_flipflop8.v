@@ -14,6 +14,7 @@
 /* verilator lint_off WIDTHTRUNC */
 /* verilator lint_off UNUSEDSIGNAL */
 /* verilator lint_off PROCASSINIT */
+/* verilator lint_off UNOPTFLAT */
 module d_algebraic_flipflop8(rst, d, en, q, clk);
   input rst;
   wire rst;

@@ -15,6 +15,7 @@
 /* verilator lint_off WIDTHTRUNC */
 /* verilator lint_off UNUSEDSIGNAL */
 /* verilator lint_off PROCASSINIT */
+/* verilator lint_off UNOPTFLAT */
 module jk_lukasiewicz_flipflop8(rst, en, j, k, q, clk);
   input rst;
   wire rst;

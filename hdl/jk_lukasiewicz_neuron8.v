@@ -14,6 +14,7 @@
 /* verilator lint_off WIDTHTRUNC */
 /* verilator lint_off UNUSEDSIGNAL */
 /* verilator lint_off PROCASSINIT */
+/* verilator lint_off UNOPTFLAT */
 module jk_lukasiewicz_neuron8(x, y, clk);
   input [7:0] x;
   wire [7:0] x;

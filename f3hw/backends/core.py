@@ -51,6 +51,7 @@ class Core:
     hardware: Hardware = Hardware()
     lanes: int = 0  # a folded core's multipliers
     address_bits: int = 0  # of the AXI4-Lite port that loads its weights
+    class_codes: tuple[int, ...] = ()  # what the output gives for each of `classes`
 
     def __post_init__(self) -> None:
         # These names reach tool scripts and paths.

@@ -16,7 +16,7 @@ from f3hw.circuit.graph import Circuit
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.layers import IntegerNetwork, most_shift
 from f3hw.circuit.neurons import apply_neuron
-from f3hw.errors import InputError
+from f3hw.errors import InputError, require
 
 WORD_BITS = 32
 # Room for the networks that are loaded later, at the cost of a wider shifter and bias. The key depends on both.
@@ -93,6 +93,7 @@ class Folding:
         network = fixed.layers
         if network is None:
             raise InputError("a folded core is made from a network's layers, so quantize a network with --bits")
+        require(not fixed.has_range_flag, "arch", "parallel, for --in-range", "folded")
         self.network = network
         self.reloadable = reloadable
         self.lanes = min(lanes, max(len(layer.units) for layer in network.layers))
@@ -158,7 +159,9 @@ class Folding:
         return weights
 
     def stores(self, network: IntegerNetwork) -> list[Store]:
-        """Each lane's weights in the order of their use, the units' shifts, and their biases in 32-bit parts."""
+        """Each lane's weights in the order of their use, the units' shifts, their biases in 32-bit parts, and
+        the lower and upper limits of the shifted inputs, if the network clamps them.
+        """
         units = [unit for layer in network.layers for unit in layer.units]
         weights = self._lane_weights(network)
         shifts = [unit.shift - self.least_shift for unit in units]
@@ -172,13 +175,16 @@ class Folding:
         for lsb in range(0, self.bias.width, WORD_BITS):
             width = min(self.bias.width - lsb, WORD_BITS)
             stores.append(_store([bias >> lsb for bias in biases], width))
+        for ends in zip(*network.input_limits, strict=True):
+            shifted = [end << shift for end, shift in zip(ends, network.input_shifts, strict=True)]
+            stores.append(_store(shifted, self.signal.width))
         return stores
 
     @property
     def index_bits(self) -> int:
         """Of a word's place in its store. Store n lies at word (n + 1) << index_bits, and the key at word 0."""
         weights_per_lane = sum(layer_pass.groups * layer_pass.steps for layer_pass in self.passes)
-        depth = max(weights_per_lane, len(self.units))
+        depth = max(weights_per_lane, len(self.units), len(self.network.input_limits))
         return Interval(0, depth - 1).width
 
     @property
@@ -191,7 +197,8 @@ class Folding:
         ports = (self._formats, self._classes)
         hard_wired = (units, self.network.input_shifts, ports)
         layout = (self.lanes, self.passes, self.weight, self.bias, self.least_shift, hard_wired)
-        return crc32(repr(layout).encode())
+        clamps = "clamped" if self.network.input_limits else ""
+        return crc32(f"{layout!r}{clamps}".encode())
 
     def writes(self, network: IntegerNetwork) -> list[tuple[int, int]]:
         """The byte addresses and values that load a network. The last one switches to it."""

@@ -24,8 +24,9 @@ setattr -unset src -unset hdlname -unset unused_bits
 setattr -mod -unset src -unset top -unset generator
 write_verilog core.v
 """
-# Yosys writes assignments that extend or truncate on purpose, and registers with initial values.
-_WAIVERS = ("WIDTHEXPAND", "WIDTHTRUNC", "UNUSEDSIGNAL", "PROCASSINIT")
+# Yosys writes assignments that extend or truncate on purpose, and registers with initial values. It also
+# names a bit after any vector that holds it, so a sum's high bits may read its low ones, which looks like a loop.
+_WAIVERS = ("WIDTHEXPAND", "WIDTHTRUNC", "UNUSEDSIGNAL", "PROCASSINIT", "UNOPTFLAT")
 _PROTOCOLS = {
     "axis": [
         "AXI4-Stream, one sample a beat. tlast travels with its sample. rst is synchronous and active high.",
@@ -70,8 +71,9 @@ def header(core: Core, about: str) -> str:
         lines.append(_LOADING)
     lines.append(f"Latency: {core.latency} clocks. Interval between samples: {core.interval}.")
     lines += ["", "Inputs", *(_describe_field(input_bus, field) for field in core.inputs)]
-    lines += ["", "Outputs", *(_describe_field(output_bus, field) for field in core.outputs)]
-    lines += [f"    {index} is {quoted(label)}" for index, label in enumerate(core.classes)]
+    first, *others = (_describe_field(output_bus, field) for field in core.outputs)
+    labels = [f"    {code} is {quoted(label)}" for code, label in zip(core.class_codes, core.classes, strict=True)]
+    lines += ["", "Outputs", first, *labels, *others]
     return "".join(f"// {line}".rstrip() + "\n" for line in lines) + "\n"
 
 

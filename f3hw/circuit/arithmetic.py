@@ -128,3 +128,11 @@ def argmax(wires: Sequence[Wire]) -> Wire:
             winners.append((b_wins.select(b, a), b_wins.select(b_index, a_index)))
         entrants = winners + entrants[2 * len(winners) :]
     return entrants[0][1]
+
+
+def best_class(scores: Sequence[Wire], codes: Sequence[int]) -> Wire:
+    """The code of the class with the highest score."""
+    index = argmax(scores)
+    if list(codes) == list(range(len(scores))):
+        return index
+    return index.lookup([codes[address] for address in index.addresses])

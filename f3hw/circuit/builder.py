@@ -109,7 +109,7 @@ class Builder:
         self.nodes: list[Node] = []
         self.tables: list[Table] = []
         self.analysis = Analysis(inputs, self.tables)
-        self._input_intervals = tuple(inputs)
+        self.input_intervals = tuple(inputs)
         self._wires: dict[Node, Wire] = {}
         self._table_numbers: dict[Table, int] = {}
         self.inputs = [self._add(Node(Op.INPUT, (), number)) for number in range(len(inputs))]
@@ -183,7 +183,7 @@ class Builder:
             nodes.append(Node(op, tuple(new_index[operand] for operand in operands), argument))
         tables = tuple(self.tables[number] for number in new_table_number)
         output_nodes = tuple(new_index[wire.index] for wire in outputs)
-        circuit = Circuit(self._input_intervals, tuple(nodes), tables, output_nodes, states)
+        circuit = Circuit(self.input_intervals, tuple(nodes), tables, output_nodes, states)
         # Fill the cached property, so that the analysis need not run again.
         vars(circuit)["intervals"] = tuple(self.analysis.intervals[index] for index in live)
         return circuit

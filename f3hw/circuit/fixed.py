@@ -34,16 +34,18 @@ class FixedModel:
     score: Score | None = None
     float_score: Score | None = None
     notes: tuple[str, ...] = ()
+    has_range_flag: bool = False  # as one more output, after the signature's
+    model_digest: int | None = None  # of the float model that it was made from
 
     def __post_init__(self) -> None:
         circuit = self.circuit
         fed = circuit.inputs[: len(circuit.inputs) - circuit.states]
         require(fed == tuple(port.codes for port in self.inputs), "the circuit's inputs", "its ports' codes", fed)
-        results = [circuit.intervals[at] for at in circuit.outputs]
+        results = [circuit.intervals[output] for output in circuit.outputs]
         fits = len(results) == len(self.outputs)
-        fits = fits and all(own.within(port.codes) for own, port in zip(results, self.outputs, strict=True))
+        fits = fits and all(result.within(port.codes) for result, port in zip(results, self.outputs, strict=True))
         require(fits, "the circuit's outputs", "within its ports' codes", results)
-        counts = len(self.signature.inputs), len(self.signature.outputs)
+        counts = len(self.signature.inputs), len(self.signature.outputs) + self.has_range_flag
         require(counts == (len(self.inputs), len(self.outputs)), "the columns", "one for each port", counts)
 
     def run(self, codes: ArrayLike) -> Ints:
@@ -64,5 +66,5 @@ class FixedModel:
     @property
     def fingerprint(self) -> int:
         """32 bits that tell this model's function from another's."""
-        circuit, ports = self.circuit, [astuple(field) for field in (*self.inputs, *self.outputs)]
-        return crc32(json.dumps([ports, circuit.nodes, circuit.tables, circuit.outputs]).encode())
+        ports = [astuple(port) for port in (*self.inputs, *self.outputs)]
+        return crc32(json.dumps([ports, self.circuit.nodes, self.circuit.tables, self.circuit.outputs]).encode())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import isfinite, log2
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,9 +35,19 @@ class FixedFormat:
     def range(self) -> tuple[float, float]:
         return self.zero + self.scale * self.codes.low, self.zero + self.scale * self.codes.high
 
+    @property
+    def notation(self) -> str | None:
+        """Such as s8.4, if it is a plain binary number whose point lies within it."""
+        fraction_bits = -log2(self.scale)
+        if self.zero or not fraction_bits.is_integer() or not 0 <= fraction_bits <= self.width:
+            return None
+        whole = f"{'s' if self.signed else 'u'}{self.width - int(fraction_bits)}"
+        return f"{whole}.{int(fraction_bits)}" if fraction_bits else whole
+
     def encode(self, values: ArrayLike) -> Ints:
         """The nearest code."""
-        return np.rint((np.asarray(values, dtype=float) - self.zero) / self.scale).clip(*self.codes).astype(np.int64)
+        steps = (np.asarray(values, dtype=float) - self.zero) / self.scale
+        return np.rint(steps).clip(*self.codes).astype(np.int64)
 
     def decode(self, codes: ArrayLike) -> Floats:
         return self.zero + self.scale * np.asarray(codes)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from f3hw.circuit.arithmetic import argmax, dot
+from f3hw.circuit.arithmetic import best_class, dot
 from f3hw.circuit.builder import Builder
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.neurons import apply_neuron
+from f3hw.circuit.ranges import held_inputs
 from f3hw.errors import require
 from f3hw.fuzzy.neurons import Neuron
 
@@ -40,28 +41,31 @@ class IntegerNetwork:
     input_shifts: tuple[int, ...]  # each input's left shift, which gives narrow and wide inputs weights of one size
     layers: tuple[IntegerLayer, ...]
     picks_class: bool = False
+    input_limits: tuple[Interval, ...] = ()  # to which the inputs are clamped first; format version 1 had none
 
     def __post_init__(self) -> None:
         signals = len(self.input_shifts)
+        require(len(self.input_limits) in (0, signals), "the input limits", "one for each input", self.input_limits)
         for layer in self.layers:
-            sound = all(0 <= source < signals for source in layer.sources) and bool(layer.units)
-            sound &= all(len(unit.weights) == len(layer.sources) for unit in layer.units)
-            require(sound, "a layer's sources", "earlier signals, with one weight each", layer.sources)
+            is_valid = all(0 <= source < signals for source in layer.sources) and bool(layer.units)
+            is_valid &= all(len(unit.weights) == len(layer.sources) for unit in layer.units)
+            require(is_valid, "a layer's sources", "earlier signals, with one weight each", layer.sources)
             signals += len(layer.units)
 
     @property
     def shape(self) -> tuple:
         """All that new weights cannot change."""
-        layers = [(own.sources, own.neuron, [unit.limits for unit in own.units]) for own in self.layers]
-        return self.bits, self.input_shifts, layers
+        layers = [(layer.sources, layer.neuron, [unit.limits for unit in layer.units]) for layer in self.layers]
+        return self.bits, self.input_shifts, bool(self.input_limits), layers
 
-    def lower(self, inputs: Sequence[Interval]) -> Circuit:
+    def lower(self, inputs: Sequence[Interval], class_codes: Sequence[int] = ()) -> Circuit:
         builder = Builder(inputs)
-        signals = [wire << lift for wire, lift in zip(builder.inputs, self.input_shifts, strict=True)]
+        held = held_inputs(builder, self.input_limits)
+        signals = [wire << shift for wire, shift in zip(held, self.input_shifts, strict=True)]
         for layer in self.layers:
             sources = [signals[source] for source in layer.sources]
             for unit in layer.units:
                 code = (dot(builder, unit.weights, sources, unit.bias) >> unit.shift).clamp(*unit.limits)
                 signals.append(apply_neuron(code, layer.neuron, self.bits) if layer.neuron else code)
         outputs = signals[-len(self.layers[-1].units) :]
-        return builder.finish([argmax(outputs)] if self.picks_class else outputs)
+        return builder.finish([best_class(outputs, class_codes)] if self.picks_class else outputs)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.circuit.arithmetic import partial_product
+from f3hw.circuit.arithmetic import partial_product, total
 from f3hw.circuit.builder import Wire
+from f3hw.numerics.isotonic import rising
 
 _FULL_BITS = 8  # up to here a full table is smaller than two tables and a multiplier
 _MOST_SEGMENT_BITS = 12  # a kink never gets straight, so the segments stop shrinking somewhere
@@ -136,3 +137,19 @@ def split_table(address: Wire, targets: Floats, weights: Floats, split: Split) -
     segment = address >> low_bits
     rest = targets - sum(correction.values(known) for correction in corrections)
     return corrections, segment, rest.reshape(segments.shape).mean(axis=1)[segment.addresses]
+
+
+def monotonic_table(address: Wire, targets: Floats, weights: Floats, split: Split) -> tuple[int, Wire]:
+    """A sign, and a wire that never falls as the address rises, whose product follows monotonic `targets`."""
+    sign = 1 if targets[-1] >= targets[0] else -1
+    targets = sign * targets - (sign * targets).min()
+    if split.pieces > 1:  # a carry from one piece into the next could step back, and one between rows of adders cannot
+        split = Split(split.bits, split.base, split.base)
+    corrections, segment, entries = split_table(address, targets, weights, split)
+    known = {address.index: np.arange(len(targets)).clip(*address.interval)}
+    offsets = sum((correction.values(known) for correction in corrections), np.zeros(len(targets)))
+    offsets = offsets.reshape(1 << split.base, -1)[segment.addresses]
+    # Each segment must start no lower than the one before it ends.
+    least_rises = np.concatenate([[0], np.cumsum(offsets[:-1, -1] - offsets[1:, 0])])
+    entries = np.rint(rising(entries - least_rises)) + least_rises
+    return sign, total(address.builder, [(1, wire) for wire in (segment.lookup(entries), *corrections)])

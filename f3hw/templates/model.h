@@ -9,7 +9,7 @@
 {% endfor %}
 {% endfor %}
 {% for label in fixed.signature.classes %}
- *     {{ loop.index0 }} is {{ label | quoted }}
+ *     {{ fixed.signature.class_codes[loop.index0] }} is {{ label | quoted }}
 {% endfor %}
  */
 #ifndef F3HW_{{ name }}_MODEL_H

@@ -11,7 +11,7 @@ import f3hw
 from f3hw.api.folders import read_exported
 from f3hw.backends import packing
 from f3hw.backends.folding import Folding
-from f3hw.circuit.stimulus import corners
+from f3hw.circuit.stimulus import corners, random_codes
 from f3hw.data.dataset import Dataset
 from f3hw.errors import InputError
 from f3hw.models.model import Model
@@ -119,9 +119,9 @@ def test_two_models_load_in_turn_under_traffic(reloadable, fixed, table, tmp_pat
     written = [
         tuple(int(word, 16) for word in line.split()) for line in (tmp_path / "new.hex").read_text().splitlines()
     ]
-    codes, exported = RNG.integers(128, size=(150, 2)), read_exported(reloadable)
+    codes, exported = random_codes(fixed.circuit.inputs, 150, RNG), read_exported(reloadable)
     expected = [model.run(codes)[:, 0].tolist() for model in (fixed, images[0].fixed, fixed)]
-    scenario = {"codes": codes.tolist(), "expected": expected, "images": [written, images[1].writes]}
+    scenario = {"codes": (codes % 256).tolist(), "expected": expected, "images": [written, images[1].writes]}
     simulator = Simulator(exported.core, exported.sources, tmp_path)
     assert simulator.bench("tests.backends.bench_reload", scenario) == 2
 

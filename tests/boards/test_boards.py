@@ -10,6 +10,7 @@ from amaranth_boards.ulx3s import ULX3S_85F_Platform
 
 import f3hw
 from f3hw.boards.simulated import SimulatedPort
+from f3hw.circuit.stimulus import random_codes
 from f3hw.errors import ToolError, VerificationError
 from f3hw.targets.boards import BOARDS
 from f3hw.targets.devices import DEVICES
@@ -76,7 +77,7 @@ def test_the_client_talks_to_the_simulated_pins_through_a_terminal(ulx3s, fixed,
 @pytest.mark.parametrize("drift", [0.975, 1.025])
 def test_the_uart_bears_a_host_whose_clock_is_off(ulx3s, fixed, drift, monkeypatch):
     monkeypatch.setattr(ulx3s, "clocks_per_bit", 25 * drift)
-    codes = np.random.default_rng(0).integers(128, size=(900, 2))
+    codes = random_codes(fixed.circuit.inputs, 900, np.random.default_rng(0))
     assert np.array_equal(f3hw.BoardClient(fixed, ulx3s).run(codes), fixed.run(codes))
 
 

@@ -50,6 +50,7 @@ class CoreComponent(wiring.Component):
             inputs=place(fixed.inputs, interface),
             outputs=place(fixed.outputs, interface),
             classes=fixed.signature.classes,
+            class_codes=fixed.signature.class_codes,
             hardware=hardware,
             lanes=lanes,
             address_bits=address_bits,

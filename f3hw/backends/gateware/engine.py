@@ -79,13 +79,14 @@ class Engine:
         step, address, group_ends = self._count(m, start, next_layer, current)
 
         # Multiply and accumulate, a unit to a lane.
-        signal = self._fetch_signal(m, inputs, signals, current.first_source + step)
+        limits = memories[-2:] if folding.network.input_limits else []
+        signal = self._fetch_signal(m, inputs, signals, limits, bank, current.first_source + step)
         weights = [fetch(lane, address).as_signed() for lane in range(folding.lanes)]
         products = Datapath(m, self._products, [signal, *weights]).outputs(self._products.latency)
         total, unit, leaving = self._accumulate(m, start, products, step == 0, group_ends, current.end)
 
         # Requantize the sums, one a clock.
-        shift, *bias_parts = (fetch(number, unit) for number in range(folding.lanes, len(memories)))
+        shift, *bias_parts = (fetch(number, unit) for number in range(folding.lanes, len(memories) - len(limits)))
         bias = Cat(bias_parts).as_signed()
         unit = delayed(m, unit, _FETCH_CLOCKS, "number")
         total = delayed(m, total, _FETCH_CLOCKS, "total")
@@ -118,15 +119,25 @@ class Engine:
             m.d.sync += address.eq(0)
         return step, address, group_ends
 
-    def _fetch_signal(self, m: Module, inputs: Sequence[Value], signals: Memory, number: Value) -> Value:
-        """The signal of that number: a shifted input, or an earlier unit's value."""
+    def _fetch_signal(
+        self, m: Module, inputs: Sequence[Value], signals: Memory, limits: list[Memory], bank: Value, number: Value
+    ) -> Value:
+        """The signal of that number: a shifted and clamped input, or an earlier unit's value."""
         source = Signal(range(signals.depth), name="_source")
         m.d.comb += source.eq(number)
         shifts = self.folding.network.input_shifts
         shifted = Array(value.shift_left(shift) for value, shift in zip(inputs, shifts, strict=True))
         fetched = delayed(m, source, 1, "fetched")
         signal = Signal(signals.shape, name="_signal", reset_less=True)
-        m.d.sync += signal.eq(Mux(fetched < len(inputs), shifted[fetched], _read(m, signals, source)))
+        held = shifted[fetched]
+        if limits:
+            value, low, high = (Signal(signals.shape, name=f"_input{part}") for part in ("", "_low", "_high"))
+            m.d.comb += value.eq(held)
+            m.d.comb += [
+                limit.eq(_read(m, memory, Cat(bank, source))) for limit, memory in zip((low, high), limits, strict=True)
+            ]
+            held = Mux(value < low, low, Mux(value > high, high, value))
+        m.d.sync += signal.eq(Mux(fetched < len(inputs), held, _read(m, signals, source)))
         return signal
 
     def _accumulate(

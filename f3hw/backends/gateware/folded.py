@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Cat, Module, ResetSignal, Signal, Value
+from amaranth.hdl import Array, Cat, Module, ResetSignal, Signal, Value
 
 from f3hw.backends.folding import Folding
 from f3hw.backends.gateware.cores import CoreComponent, pack, unpack
@@ -79,4 +79,8 @@ class FoldedCore(CoreComponent):
             m.d.sync += index.eq(index + 1)
             with m.If((index <= 0) | (score > best)):
                 m.d.sync += [best.eq(score), winner.eq(index)]
-        return winner
+        if self.core.class_codes == tuple(range(classes)):
+            return winner
+        code = Signal(shape_of(self.core.outputs[0].codes), name="_class")
+        m.d.comb += code.eq(Array(self.core.class_codes)[winner])
+        return code
