@@ -49,7 +49,7 @@ def test_any_norm_has_gates_at_twelve_bits(norm):
 def test_a_circuit_follows_any_rule_base(system):
     model, fixed = system[0], f3hw.quantize(system[0], bits=12)
     x = decode(fixed.inputs, random_codes(fixed.circuit.inputs, 500, RNG))
-    x = x[coverage(model.function, x) > 0.02]
+    x = x[(x <= 10).all(axis=1) & (coverage(model.function, x) > 0.02)]
     errors = np.abs(fixed.predict(x) - model.predict(x)) / model.signature.outputs[0].span
     assert np.quantile(np.append(errors, 0), 0.9 if "maxima" in model.function.defuzzifier else 0.99) < 0.01
 

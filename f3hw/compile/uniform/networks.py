@@ -1,6 +1,7 @@
 """A network at one word length."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import floor, log2
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.layers import IntegerLayer, IntegerNetwork, IntegerUnit, most_shift
 from f3hw.circuit.neurons import spans
+from f3hw.compile.ports import trained_codes
 from f3hw.data.dataset import Dataset, Signature, Variable
 from f3hw.models.model import Model
 from f3hw.models.networks.network import Network
@@ -211,14 +213,16 @@ def integer_network(
         grid = WeightGrid(network, quantizers, bits)
         truncate = mode == "truncate"
         parameters = _round_with_curvature(grid, x) if mode == "curvature" else round_plainly(grid, truncate)
-        return grid.integers(parameters, truncate, bool(signature.classes))
+        layers = grid.integers(parameters, truncate, bool(signature.classes))
+        return replace(layers, input_limits=trained_codes(signature, inputs))
 
     if rounding != "curvature":
         return rounded(rounding)
     exact = signature.unit_targets(Model(signature, network).predict(sample))
 
     def error(layers: IntegerNetwork) -> float:
-        predicted = decode(outputs, run(layers.lower([port.codes for port in inputs]), codes))
+        circuit = layers.lower([port.codes for port in inputs], signature.class_codes)
+        predicted = decode(outputs, run(circuit, codes))
         return float(np.mean((signature.unit_targets(predicted) - exact) ** 2))
 
     # At a few bits the quadratic model of the error can mislead, so plain rounding competes.

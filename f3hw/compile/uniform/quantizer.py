@@ -8,6 +8,7 @@ from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.formats import FixedFormat
 from f3hw.compile import ports
 from f3hw.compile.exact.rom import as_rom_if_smaller
+from f3hw.compile.ports import Formats
 from f3hw.compile.uniform.networks import integer_network
 from f3hw.compile.uniform.rule_bases import lower_rules
 from f3hw.data.dataset import Dataset
@@ -21,7 +22,6 @@ from f3hw.options import Precision
 from f3hw.targets.family import Device
 
 _TYPICAL_ROWS = 4000  # on which a rule base's inner widths are chosen
-Formats = tuple[FixedFormat, ...]
 
 
 def at_word_length(
@@ -45,7 +45,7 @@ def _datapath(function: Reference, rows: Dataset, inputs: Formats, outputs: Form
 @_datapath.register
 def _(network: Network, rows: Dataset, inputs: Formats, outputs: Formats, bits: int, rounding: str) -> tuple:
     layers = integer_network(network, rows, inputs, outputs, bits, rounding)
-    return layers.lower([port.codes for port in inputs]), layers
+    return layers.lower([port.codes for port in inputs], rows.signature.class_codes), layers
 
 
 @_datapath.register
@@ -53,4 +53,4 @@ def _(base: RuleBase, rows: Dataset, inputs: Formats, outputs: Formats, bits: in
     require(rounding != "truncate", "a rule base's rounding", "nearest", rounding)
     # Class scores run from 0 to 1, and get half of that as room on each side.
     scores = [FixedFormat(label, bits, False, 2 / 2**bits, -0.5) for label in rows.signature.classes]
-    return lower_rules(base, rows.sample(_TYPICAL_ROWS).x, inputs, scores or outputs, bits, bool(scores)), None
+    return lower_rules(base, rows.sample(_TYPICAL_ROWS), inputs, scores or outputs, bits), None

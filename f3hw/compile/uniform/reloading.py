@@ -5,11 +5,15 @@ from dataclasses import replace
 from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.layers import IntegerNetwork
 from f3hw.compile.acceptance import scored
+from f3hw.compile.domain import Domain
+from f3hw.compile.holdout import Holdout
+from f3hw.compile.ports import output_formats
 from f3hw.compile.uniform.networks import integer_network
 from f3hw.data.dataset import Dataset, Signature
 from f3hw.errors import InputError
 from f3hw.models.model import Model
 from f3hw.models.networks.network import Network
+from f3hw.options import Precision
 
 _OVERSHOOT = 0.02  # of a port's range: a new table may reach a little past the old one
 
@@ -24,34 +28,43 @@ def _layers(fixed: FixedModel) -> IntegerNetwork:
     return fixed.layers
 
 
+def _column_names(signature: Signature) -> list[str]:
+    return [*(variable.name for variable in signature.inputs + signature.outputs), *signature.classes]
+
+
 def _require_same_columns(core: Signature, new: Signature) -> None:
-    ours, theirs = ([*(v.name for v in (*own.inputs, *own.outputs)), *own.classes] for own in (core, new))
+    ours, theirs = _column_names(core), _column_names(new)
     if ours != theirs:
         raise _misfit(f"its columns and classes are {', '.join(theirs)}, and the core's are {', '.join(ours)}")
 
 
 def quantize_like(core: FixedModel, model: Model, data: Dataset) -> FixedModel:
-    """At the core's word length, for the core's ports."""
+    """At the core's word length, for the core's ports and its codes of classes."""
     _require_same_columns(core.signature, model.signature)
-    for port, variable in zip(
-        (*core.inputs, *core.outputs), (*model.signature.inputs, *model.signature.outputs), strict=True
-    ):
-        (low, high), slack = port.range, _OVERSHOOT * port.scale * port.codes.size
+    signature = replace(model.signature, class_codes=core.signature.class_codes)
+    variables = signature.inputs if signature.classes else signature.inputs + signature.outputs
+    for port, variable in zip(core.inputs + core.outputs, variables, strict=False):
+        low, high = port.range
+        slack = _OVERSHOOT * port.scale * port.codes.size
         if variable.low < low - slack or variable.high > high + slack:
             raise _misfit(
                 f"{port.name!r} runs from {variable.low:g} to {variable.high:g}, and its port from {low:g} to "
                 f"{high:g}. Build the core with a wider --port"
             )
-    bits, input_shifts = _layers(core).bits, _layers(core).input_shifts
-
-    def lower(trial: Model, seen: Dataset) -> FixedModel:
-        layers = integer_network(
-            trial.function_as(Network), seen, core.inputs, core.outputs, bits, "curvature", input_shifts
-        )
-        circuit, about = layers.lower(core.circuit.inputs), f"{trial.describe()}, {bits} bits"
-        return replace(core, about=about, signature=trial.signature, circuit=circuit, layers=layers, notes=())
-
-    return scored(lower(model, model.seen_rows(data)), model, data, [lower(*fold) for fold in model.fold_models(data)])
+    holdout = Holdout.of(model, data)
+    old = _layers(core)
+    network = model.function_as(Network)
+    layers = integer_network(network, holdout.rows, core.inputs, core.outputs, old.bits, "curvature", old.input_shifts)
+    if not old.input_limits:  # the core has no clamps
+        layers = replace(layers, input_limits=())
+    about = f"{model.describe()}, {old.bits} bits"
+    # Scored with the model's own codes of classes, and then given the core's.
+    outputs = output_formats(model.signature, Precision(), old.bits) if signature.classes else core.outputs
+    circuit = layers.lower(core.circuit.inputs, model.signature.class_codes)
+    fixed = FixedModel(core.name, about, model.signature, core.inputs, outputs, circuit, layers, core.hardware)
+    fixed = scored(fixed, holdout, Domain(holdout.rows, core.inputs))
+    circuit = layers.lower(core.circuit.inputs, signature.class_codes)
+    return replace(fixed, signature=signature, outputs=core.outputs, circuit=circuit)
 
 
 def loadable_layers(core: FixedModel, new: FixedModel) -> IntegerNetwork:

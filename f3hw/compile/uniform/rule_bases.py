@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.circuit.arithmetic import argmax
+from f3hw.circuit.arithmetic import best_class
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.interpreter import run
+from f3hw.compile.ports import trained_codes
 from f3hw.compile.uniform.rule_defuzzifiers import WireDefuzzifier
 from f3hw.compile.uniform.rule_gates import WireGates
+from f3hw.data.dataset import Dataset
 from f3hw.models.rules.base import RuleBase
 from f3hw.models.rules.inference import infer
 
@@ -61,19 +63,16 @@ def _output_wires(base: RuleBase, gates: WireGates, outputs: Sequence[FixedForma
 
 
 def lower_rules(
-    base: RuleBase,
-    x: Floats,
-    inputs: Sequence[FixedFormat],
-    outputs: Sequence[FixedFormat],
-    bits: int,
-    picks_class: bool,
+    base: RuleBase, rows: Dataset, inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], bits: int
 ) -> Circuit:
-    """With `picks_class`, the outputs are scores, and the circuit picks the best.
+    """For classes, the outputs are scores, and the circuit picks the best.
 
     Outputs are ratios of strengths, so rules that fire weakly need more bits than the word length. The circuit gets
-    the fewest bits, and the fewest points on its output sets, that keep `_ACCURATE_SHARE` of it on the rows `x`.
+    the fewest bits, and the fewest points on its output sets, that keep `_ACCURATE_SHARE` of it on the rows.
     """
-    codes = encode(inputs, x)
+    class_codes = rows.signature.class_codes
+    limits = trained_codes(rows.signature, inputs)
+    codes = encode(inputs, rows.x)
     x = decode(inputs, codes)
     tolerance = 2 ** (-_ACCURATE_SHARE * bits)
     cells = _fewest_cells(base, x, outputs, tolerance)
@@ -84,10 +83,10 @@ def lower_rules(
     tried = []
     for degree_bits in _degree_bits(base, bits):
         builder = Builder([port.codes for port in inputs])
-        wires = _output_wires(base, WireGates(builder, inputs, degree_bits), outputs, cells)
+        wires = _output_wires(base, WireGates(builder, inputs, degree_bits, limits), outputs, cells)
         values = decode(outputs, run(builder.finish(wires), codes))
         error = _relative_error(values, sampled, outputs)
-        tried.append((error, builder.finish([argmax(wires)] if picks_class else wires)))
+        tried.append((error, builder.finish([best_class(wires, class_codes)] if class_codes else wires)))
         if error <= tolerance:
             break
     acceptable = max(tolerance, _NEAR_BEST * min(error for error, _ in tried))

@@ -9,7 +9,9 @@ import numpy as np
 from f3hw.circuit.arithmetic import rounded
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.formats import FixedFormat
+from f3hw.circuit.intervals import Interval
 from f3hw.circuit.logic import wide_logic_for
+from f3hw.circuit.ranges import held_inputs
 from f3hw.circuit.tables import tabulate
 from f3hw.fuzzy.norms import Norm
 from f3hw.fuzzy.operations import Complement, Hedge
@@ -26,10 +28,12 @@ _PRODUCT_POWERS = (2, 3)  # hedges that are a multiplier or two, and need no tab
 class WireGates:
     """The `Gates` of a circuit, on degrees of `bits` bits."""
 
-    def __init__(self, builder: Builder, inputs: Sequence[FixedFormat], bits: int) -> None:
+    def __init__(
+        self, builder: Builder, inputs: Sequence[FixedFormat], bits: int, limits: Sequence[Interval] = ()
+    ) -> None:
         self.builder = builder
         self.input_formats = inputs
-        self.input_wires = list(builder.inputs)  # memberships and consequents read the inputs only from here
+        self.input_wires = held_inputs(builder, limits)
         self.bits = bits
         self.top = (1 << bits) - 1
 

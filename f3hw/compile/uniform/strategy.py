@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from f3hw import limits, progress
+from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.acceptance import area_of
 from f3hw.compile.fit_target import FitTarget
-from f3hw.compile.job import Candidate, Job
+from f3hw.compile.job import Job
 from f3hw.compile.uniform.quantizer import at_word_length
 from f3hw.errors import InputError
 
@@ -17,7 +18,7 @@ class UniformStrategy:
     def __init__(self, job: Job) -> None:
         self._job = job
 
-    def propose(self, target: FitTarget, area_to_beat: float) -> Candidate | None:
+    def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
         job = self._job
         unbound = replace(job.precision, max_rmse=None, max_error=None, min_accuracy=None)
         lengths = range(_FEWEST_BITS, limits.WORD_BITS[1] + 1)
@@ -26,12 +27,13 @@ class UniformStrategy:
         fixed = None
         with progress.task("Looking for the shortest word length"):
             for bits in lengths:
+                precision = replace(unbound, bits=bits)
                 try:
-                    fixed = at_word_length(job.model, job.rows, replace(unbound, bits=bits), job.device, job.inputs)
+                    fixed = at_word_length(job.model, job.domain.rows, precision, job.device, job.inputs)
                 except InputError:  # it has no datapath, or signals or tables have grown past their limits
                     break
                 if area_of(fixed.circuit, job.device) >= area_to_beat:
                     return None
                 if target.budget_ratio(fixed.predict(target.x)) <= 1:
                     break
-        return Candidate(fixed, job.model) if fixed else None
+        return fixed
