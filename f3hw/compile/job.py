@@ -9,12 +9,12 @@ from f3hw.arrays import Floats, Ints
 from f3hw.circuit.fixed import FixedModel
 from f3hw.circuit.formats import FixedFormat, decode
 from f3hw.circuit.graph import Circuit
+from f3hw.compile.domain import Domain
 from f3hw.compile.fit_target import FitTarget
-from f3hw.data.dataset import Dataset
 from f3hw.models.grid import grid_points
 from f3hw.models.model import Model
 from f3hw.names import identifier
-from f3hw.options import Precision, Training
+from f3hw.options import Precision
 from f3hw.targets.family import Device
 
 
@@ -28,29 +28,36 @@ class Lowered(NamedTuple):
         return decode(self.outputs, self.results)
 
 
-class Candidate(NamedTuple):
-    fixed: FixedModel
-    model: Model
+class SearchInterrupted(KeyboardInterrupt):
+    """Ctrl-C while compiling. `best` is the best circuit so far, if there is one."""
+
+    def __init__(self, best: FixedModel | None) -> None:
+        super().__init__()
+        self.best = best
 
 
 @dataclass(frozen=True)
 class Job:
     model: Model
-    rows: Dataset  # that may shape the circuit
+    domain: Domain  # the input ports, and the rows that may shape the circuit
+    outputs: tuple[FixedFormat | None, ...]  # None where the strategy chooses
+    monotonic: tuple[int, ...]  # the inputs along which no output may turn back
     precision: Precision
     device: Device
-    inputs: tuple[FixedFormat, ...]
-    outputs: tuple[FixedFormat | None, ...]  # None where the strategy chooses
     seconds: float  # of a typical core, that a search may take
-    training: Training | None  # with these options, a strategy may bring another network
+
+    @property
+    def inputs(self) -> tuple[FixedFormat, ...]:
+        return self.domain.inputs
 
     @cached_property
     def has_gaps(self) -> bool:
         """Whether the model jumps to a default value somewhere."""
         return not self.model.function.coverage(grid_points(self.model.signature)).all()
 
-    def fixed(self, lowered: Lowered, about: str) -> FixedModel:
-        name = identifier(Path(self.rows.source).stem)
+    def fixed(self, lowered: Lowered, how: str) -> FixedModel:
+        name = identifier(Path(self.domain.rows.source).stem)
+        about = f"{self.model.describe()}, {how}"
         return FixedModel(name, about, self.model.signature, self.inputs, lowered.outputs, lowered.circuit)
 
 
@@ -59,8 +66,8 @@ class Strategy(Protocol):
 
     def __init__(self, job: Job) -> None: ...
 
-    def propose(self, target: FitTarget, area_to_beat: float) -> Candidate | None:
+    def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
         """Its smallest circuit that keeps the target, or its nearest miss. None if it has nothing to offer.
 
-        If that circuit is rejected, it is asked again, with a tighter target.
+        If that circuit is rejected, it is asked again, with a tighter target or one with more points.
         """

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.interpreter import run
 from f3hw.compile.acceptance import area_of, measure
+from f3hw.compile.domain import Domain
 from f3hw.compile.fit_target import FitTarget
 from f3hw.compile.job import Job
 from f3hw.compile.search.curves import spline
@@ -66,13 +67,13 @@ def evaluate(graph, x, nudged_value=None, nudged_sum=None, nudge=1e-6):
 
 
 def search_on(y, mse_limit):
-    return StructureSearch(Problem(X, y, np.ones(len(X)), SCALES, mse_limit, DEVICE.family, True))
+    return StructureSearch(Problem(X, y, np.ones(len(X)), SCALES, mse_limit, DEVICE.family))
 
 
 def context_for(graph):
     data = Dataset.of(X, evaluate(graph, X))
     model = Model(data.signature, Unrolled.of(graph).network)
-    job = Job(model, data, Precision(), DEVICE, PORTS, (None,), 1.0, None)
+    job = Job(model, Domain(data, PORTS), (None,), (), Precision(), DEVICE, 1.0)
     return LoweringContext(job, X, encode(PORTS, X), SCALES, np.zeros(1))
 
 
@@ -108,7 +109,7 @@ def test_normalizing_and_unrolling_keep_the_function(seed):
 def test_mutations_keep_a_graph_well_formed(seed):
     graph, rng = random_graph(seed), np.random.default_rng(seed)
     for _ in range(8):
-        graph = Mutator(graph, Sensitivities(graph, X), np.sin(3 * X[:, :1]), rng).mutate(seed % 2 == 0, True)
+        graph = Mutator(graph, Sensitivities(graph, X), np.sin(3 * X[:, :1]), rng).mutate(seed % 2 == 0)
         order = [0, 1, 2, *graph.nodes]
         reads = [(reader, source) for reader, node in graph.nodes.items() for source in node.sources]
         sources = [source for _, source in reads]
@@ -166,15 +167,16 @@ def test_the_estimate_foretells_the_circuits_cells_and_noise(seed, index):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_optimizer_beats_every_choice_of_the_estimate(seed):
     graph, limit = rounded_graph(seed), np.array([1e-4])
-    context, target = context_for(graph), FitTarget(X, evaluate(graph, X), limit, limit)
+    context = context_for(graph)
+    target = FitTarget(context.job.model.signature, X, evaluate(graph, X), limit, limit)
     lowering = Lowering(graph, context)
     estimate = AreaEstimate(graph, lowering.sensitivities, lowering.scales, DEVICE.family, limit[0])
-    designs = [measure(lowering(estimate.word_lengths(index)), target, DEVICE) for index in range(14)]
+    designs = [measure(lowering(estimate.word_lengths(index)), target, context.job) for index in range(14)]
     optimizer = WordLengthOptimizer(graph, context, target, limit[0])
     optimizer.improve(1.0)
     assert np.mean((optimizer.best.lowered.values - target.y) ** 2) <= limit[0]
     assert optimizer.best.area < min((design.area for design in designs if design.keeps_budget), default=np.inf)
-    assert not measure(optimizer.best.lowered, replace(target, tightness=2), DEVICE).keeps_budget
+    assert not measure(optimizer.best.lowered, replace(target, tightness=2), context.job).keeps_budget
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20)), min_size=1))

@@ -1,7 +1,6 @@
 """The area search for one fit target: find structures, then word lengths for the best, and again if that misses."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +12,9 @@ from f3hw.compile.job import Job
 from f3hw.compile.search import networks
 from f3hw.compile.search.graph import Graph
 from f3hw.compile.search.lowering import LoweringContext
-from f3hw.compile.search.neuron_fit import splines_of, with_neurons
 from f3hw.compile.search.structure import Individual, Problem, StructureSearch
 from f3hw.compile.search.units import GraphUnits
 from f3hw.compile.search.word_lengths import WordLengthOptimizer
-from f3hw.fuzzy.neurons import Neuron
 from f3hw.models.networks.network import Network
 
 _SEARCHED_ROWS = 1200  # enough to tell structures apart. The finalists are trained on all.
@@ -31,7 +28,6 @@ _RESTARTS = 4  # graphs of the archive that a later search goes on from
 # The float network's weights are rounded at these Lagrange multipliers, in cells for the whole MSE limit.
 _LAGRANGES_AS_A_RIVAL = (3000.0,)
 _LAGRANGES_IF_KEPT = (500.0, 2500.0, 15000.0, 1e5)
-_NEURON_MISFIT = 0.004  # of the MSE limit
 
 _RETRIES = 3  # each aims at half the MSE of the last
 _RETRY_EFFORT = 1 / 3
@@ -48,13 +44,7 @@ class SearchSpace:
 
     seconds: float
     seed: int = 0
-    neuron: Neuron | None = None  # of a new network; None keeps the float network's structure
-    allow_products: bool = True
-
-
-class Found(NamedTuple):
-    network: Network
-    design: Design
+    keeps_structure: bool = False  # of the float network
 
 
 class AreaSearch:
@@ -75,29 +65,40 @@ class AreaSearch:
         codes = encode(job.inputs, target.x)
         x = self._units.inputs(decode(job.inputs, codes))
         self._context = LoweringContext(job, x, codes, self._units.port_scales(), self._units.output_zeros())
-        self._graphs = self._find_graphs(1.0, space.seconds)
+        self._graphs: list[Graph] = []
+        self._search: StructureSearch | None = None
+        self._optimizers: list[WordLengthOptimizer] = []
 
-    def run(self, tightness: float, area_to_beat: float) -> Found:
+    def run(self, tightness: float, area_to_beat: float) -> Design | None:
         """The smallest circuit that keeps the target at this tightness, or else the nearest miss."""
         target = replace(self.target, tightness=tightness)
         seconds = (1 - _STRUCTURE_SHARE) * self._space.seconds
+        self._graphs = self._graphs or self._find_graphs(1 / tightness, self._space.seconds)
         best = self._optimize_word_lengths(target, seconds)
         for retry in range(1, 1 + _RETRIES):
-            if best.design.keeps_budget or best.design.area >= area_to_beat:
+            if best is None or best.keeps_budget or best.area >= area_to_beat:
                 break
-            self._weigh_hard_rows(best.design)
+            self._weigh_hard_rows(best)
             self._graphs = self._find_graphs(0.5**retry / tightness, self._space.seconds * _RETRY_EFFORT)
-            before = best.design.budget_ratio
-            best = min(best, self._optimize_word_lengths(target, seconds / 2), key=lambda found: found.design.rank)
-            if best.design.budget_ratio > max(_RETRY_GAIN * before, _NEAR_MISS):
+            before = best.budget_ratio
+            best = min(best, self._optimize_word_lengths(target, seconds / 2) or best, key=_rank)
+            if best.budget_ratio > max(_RETRY_GAIN * before, _NEAR_MISS):
                 break
         return best
 
+    def best_so_far(self) -> Design | None:
+        """After an interruption, and at once."""
+        optimizers = self._optimizers
+        if not optimizers and self._search and self._search.archive:
+            graph = self._search.archive[0].graph
+            optimizers = [WordLengthOptimizer(graph, self._context, self.target, self._units.mse_limit)]
+        return min((optimizer.best for optimizer in optimizers if optimizer.has_design), key=_rank, default=None)
+
     def _weigh_hard_rows(self, design: Design) -> None:
         """Lawson's reweighting, which turns least squares towards the least worst error."""
-        if self.target.error_limit:
-            misses = np.abs(design.lowered.values - self.target.y).max(axis=1)
-            self._row_weights *= np.clip(misses / (_HARD_ROW * self.target.error_limit), 1, _MOST_WEIGHT_GAIN)
+        if self.target.error_limit is not None:
+            misses = (np.abs(design.lowered.values - self.target.y) / self.target.error_limit).max(axis=1)
+            self._row_weights *= np.clip(misses / _HARD_ROW, 1, _MOST_WEIGHT_GAIN)
 
     def _structure_search(self, share: float, rows: int | None = None) -> StructureSearch:
         chosen = np.argsort(self._rng.random(len(self._y)) / self._row_weights**_HARD_ROW_PRIORITY)[:rows]
@@ -108,7 +109,7 @@ class AreaSearch:
             self._context.port_scales,
             share * self._units.mse_limit,
             self._job.device.family,
-            self._space.allow_products,
+            self._job.monotonic,
         )
         return StructureSearch(problem)
 
@@ -119,12 +120,11 @@ class AreaSearch:
         if self._job.model.signature.classes:
             given = networks.relative_to_first(given, self._units.output_scales)
         on_all_rows = self._structure_search(share)
-        starts = [
-            (given, lagrange) for lagrange in (_LAGRANGES_AS_A_RIVAL if self._space.neuron else _LAGRANGES_IF_KEPT)
-        ]
-        if self._space.neuron:
+        lagranges = _LAGRANGES_IF_KEPT if self._space.keeps_structure else _LAGRANGES_AS_A_RIVAL
+        starts = [(given, lagrange) for lagrange in lagranges]
+        if not self._space.keeps_structure:
             with progress.task("Searching for a small structure") as report:
-                search = self._structure_search(share, _SEARCHED_ROWS)
+                search = self._search = self._structure_search(share, _SEARCHED_ROWS)
                 earlier = [individual.graph for individual in self.archive[:_RESTARTS]]
                 search.evolve(earlier, _STRUCTURE_SHARE * seconds, self._rng, report)
             self.archive = search.archive
@@ -135,18 +135,25 @@ class AreaSearch:
             graphs.append(networks.fused(network))
         return graphs
 
-    def _optimize_word_lengths(self, target: FitTarget, seconds: float) -> Found:
-        mse_limit = self._units.mse_limit
+    def _optimize_word_lengths(self, target: FitTarget, seconds: float) -> Design | None:
+        """None if every graph passes a limit on widths or tables."""
         with progress.task("Choosing word lengths and tables"):
-            optimizers = [WordLengthOptimizer(graph, self._context, target, mse_limit) for graph in self._graphs]
-            optimizers.sort(key=lambda optimizer: optimizer.projected_area)
-            for optimizer in optimizers[:_IN_THE_HEATS]:
+            started = (
+                WordLengthOptimizer(graph, self._context, target, self._units.mse_limit) for graph in self._graphs
+            )
+            ranked = sorted((optimizer for optimizer in started if optimizer.has_design), key=_projected_area)
+            self._optimizers = ranked[:_IN_THE_HEATS]
+            if not ranked:
+                return None
+            for optimizer in self._optimizers:
                 optimizer.improve(seconds * _HEAT_SHARE)
-            winner = min(optimizers[:_IN_THE_HEATS], key=lambda optimizer: optimizer.projected_area)
-            network = self._network
-            if self._space.neuron and splines_of(winner.graph):
-                tolerance = _NEURON_MISFIT * mse_limit
-                winner.adopt(with_neurons(winner.graph, self._context.x, self._space.neuron, tolerance))
-                network = self._units.network_in_model_units(networks.Unrolled.of(winner.graph).network)
-            winner.improve(seconds * _FINAL_SHARE)
-        return Found(network, winner.best)
+            min(self._optimizers, key=_projected_area).improve(seconds * _FINAL_SHARE)
+        return self.best_so_far()
+
+
+def _rank(design: Design) -> tuple[float, float]:
+    return design.rank
+
+
+def _projected_area(optimizer: WordLengthOptimizer) -> float:
+    return optimizer.projected_area

@@ -8,16 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
-from f3hw.circuit.arithmetic import argmax, bit_signs, dyadic_digits, partial_product, signed_sum, total
+from f3hw.circuit.arithmetic import best_class, bit_signs, dyadic_digits, partial_product, signed_sum, total
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.formats import FixedFormat
-from f3hw.circuit.tables import split_table
+from f3hw.circuit.intervals import Interval
+from f3hw.circuit.ranges import held_inputs
+from f3hw.circuit.tables import monotonic_table, split_table
 from f3hw.compile.job import Job, Lowered
 from f3hw.compile.ports import binary_format
 from f3hw.compile.search.estimate import WordLengths
 from f3hw.compile.search.graph import Graph, Product, Ridge
 from f3hw.compile.search.scales import PortScales, assign_scales
 from f3hw.compile.search.sensitivities import Sensitivities
+from f3hw.compile.search.trends import trends_of
+from f3hw.numerics.isotonic import rising
 
 _RESOLUTION = 32  # samples for each bend of a curve, so that the sensitivities' values are as good as exact
 _CURVE_SAMPLES = 2048  # between which a table's entries are interpolated
@@ -57,6 +61,7 @@ class Lowering:
         self.scales = assign_scales(graph, self.sensitivities, context.port_scales)
         self._context = context
         self._job = context.job
+        self._directions = trends_of(graph, self.sensitivities, context.job.monotonic).directions
         readers = Counter(edge.source for edge in graph.edges())
         self._read_once = {source for source, count in readers.items() if count == 1 and not graph.is_input(source)}
         self._curves: dict[int, tuple[Floats, Floats]] = {}
@@ -64,14 +69,19 @@ class Lowering:
             sums = self.sensitivities.sums[signal]
             margin = _CURVE_MARGIN * np.ptp(sums) + 1e-9
             points = np.linspace(sums.min() - margin, sums.max() + margin, _CURVE_SAMPLES)
-            self._curves[signal] = points, ridge.curve(points)
+            values = ridge.curve(points)
+            if direction := self._directions.get(signal):
+                values = ridge.curve(points.clip(sums.min(), sums.max()))  # a spline may turn back past its rows
+                values = direction * rising(direction * values)
+            self._curves[signal] = points, values
 
     def __call__(self, word_lengths: dict[int, WordLengths]) -> Lowered:
         self._builder = Builder([port.codes for port in self._job.inputs])
         self._spare_dsps = self._job.device.dsps
         wires = self._builder.inputs
         self._known = {wire.index: column.copy() for wire, column in zip(wires, self._context.codes.T, strict=True)}
-        self._signals = {signal: [_Term(1, wire, 0)] for signal, wire in enumerate(wires)}
+        held = map(_without_offset, held_inputs(self._builder, self._job.domain.limits))
+        self._signals = {signal: [_Term(1, wire, 0)] for signal, wire in enumerate(held)}
         for signal, node in self.graph.nodes.items():
             if isinstance(node, Product):
                 self._signals[signal] = self._product(node, word_lengths[signal].value_step)
@@ -102,9 +112,12 @@ class Lowering:
                     terms.append(term._replace(sign=term.sign * sign, exponent=term.exponent + place))
                 continue
             whole = self._added(self._signals[source])
+            copies = []
             for sign, place in digits:
                 cut = max(step - whole.exponent - place, 0)
-                terms.append(_Term(sign * whole.sign, whole.wire >> cut, whole.exponent + place + cut))
+                copies.append(_Term(sign * whole.sign, whole.wire >> cut, whole.exponent + place + cut))
+            # The copies of x in x − x/4 have opposite trends, so a proof needs their sum as one signal.
+            terms += [self._added(copies)] if source in self._directions or source in self._job.monotonic else copies
         return [term for term in terms if term.wire.constant is None]
 
     def _table(self, signal: int, lengths: WordLengths) -> list[_Term]:
@@ -126,11 +139,15 @@ class Lowering:
             entries = curve(address.addresses)
         else:
             gains = self.sensitivities.value_gains[signal]
-            first, address = _window(address, split.bits, codes, gains, curve)
+            first, windowed = _window(address, split.bits, codes, gains, curve)
             segments = ((codes - first) >> (split.bits - split.base)).clip(0, (1 << split.base) - 1)
             weights = np.bincount(segments, gains, 1 << split.base) + gains.mean()
             values = curve(first + np.arange(1 << split.bits))
-            corrections, address, entries = split_table(address, values, weights, split)
+            if signal in self._directions:
+                clamped = address.clamp(first, first + (1 << split.bits) - 1) - first
+                sign, wire = monotonic_table(clamped, values, weights, split)
+                return [_Term(sign, wire, lengths.value_step)]
+            corrections, address, entries = split_table(windowed, values, weights, split)
         if signal not in self.graph.factors:  # a factor's zero matters
             entries = entries - entries.min()
         base = _Term(1, address.lookup(np.rint(entries)), lengths.value_step, (address, entries))
@@ -180,13 +197,22 @@ class Lowering:
         (port,) = self._job.outputs
         assert port
         finest = min((score.exponent for score in scores if score.wire.constant is None), default=0)
-        return argmax([score.wire << (score.exponent - finest) for score in scores]), port
+        aligned = [score.wire << (score.exponent - finest) for score in scores]
+        return best_class(aligned, self._job.model.signature.class_codes), port
 
     def _number_port(self, number: int, term: _Term) -> tuple[Wire, FixedFormat]:
         if port := self._job.outputs[number]:
             return (term.wire << term.exponent).clamp(*port.codes), port
         port = binary_format(self._job.model.signature.outputs[number].name, term.wire.interval, term.exponent)
         return term.wire - term.wire.interval.low if port.zero else term.wire, port
+
+
+def _without_offset(wire: Wire) -> Wire:
+    """Less the top bits that a range far from 0 never changes. Tables and constants absorb the difference."""
+    low_bits = Interval(0, wire.interval.size - 1).width
+    if wire.interval.width <= low_bits + 1:
+        return wire
+    return wire - ((wire.interval.low >> low_bits) << low_bits)
 
 
 def _window(address: Wire, bits: int, codes: Ints, gains: Floats, curve: Callable[[Ints], Floats]) -> tuple[int, Wire]:

@@ -64,12 +64,11 @@ class Mutator:
         unreadable = {*graph.outputs, *graph.factors}
         self._readable = [signal for signal in sensitivities.values if signal not in unreadable]
 
-    def mutate(self, is_accurate: bool, allow_products: bool) -> Graph:
-        product_odds = _Odds(1, 1.5) if allow_products else _Odds(0, 0)
+    def mutate(self, is_accurate: bool) -> Graph:
         mutations: dict[Callable[[], Changes], _Odds] = {
             self.add_ridge: _Odds(1.5, 4),
-            self.add_product: product_odds,
-            self.multiply_terms: product_odds,
+            self.add_product: _Odds(1, 1.5),
+            self.multiply_terms: _Odds(1, 1.5),
             self.curve_terms: _Odds(2, 3),
             self.add_edges: _Odds(2, 2),
             self.change_knots: _Odds(1.5, 2),

@@ -93,43 +93,21 @@ class Unrolled:
         return Graph(self.graph.inputs, nodes)
 
 
-def _node_at(network: Network, first: int) -> tuple[Node, int]:
-    """The node whose units begin at `first`, and its last unit."""
-    units = network.units
-    hidden = len(units) - network.outputs
-    unit = units[first]
-    signal = network.inputs + first
-    weights = dict(zip(unit.sources, unit.weights, strict=True))
-    if first + 2 < hidden and unit.neuron == _SQUARE and units[first + 2].weights == _PRODUCT_WEIGHTS:
-        return Product((unit.sources[0], unit.sources[1])), first + 2
-    joint = first + 1
-    while joint < hidden and units[joint].sources == (signal,) and units[joint].neuron:
-        joint += 1
-    if not unit.neuron and joint < hidden and units[joint].sources == tuple(range(signal, network.inputs + joint)):
-        members = units[first + 1 : joint]
-        gains, offsets = np.array([(member.weights[0], member.bias) for member in members]).reshape(-1, 2).T
-        neuron = next((member.neuron for member in members if member.neuron), _SQUARE)
-        slope, *heights = units[joint].weights
-        curve = NeuronGroup(neuron, gains, offsets, np.array(heights), slope, units[joint].bias)
-        return Ridge(weights, unit.bias, curve=curve), joint
-    if unit.neuron:
-        curve = NeuronGroup(unit.neuron, gains=np.ones(1), offsets=np.zeros(1), heights=np.ones(1))
-    else:
-        curve = NeuronGroup(_SQUARE, gains=np.ones(0), offsets=np.zeros(0), heights=np.ones(0), slope=1.0)
-    return Ridge(weights, unit.bias, curve=curve), first
-
-
 def graph_of(network: Network) -> Graph:
-    """The inverse of `Unrolled.of`. In any other network, each unit is a node."""
-    hidden = len(network.units) - network.outputs
+    """Each unit as a node."""
+    first_output = network.inputs + len(network.units) - network.outputs
     nodes: dict[int, Node] = {}
-    first = 0
-    while first < hidden:
-        node, last = _node_at(network, first)
-        nodes[network.inputs + last] = node
-        first = last + 1
-    for signal, unit in enumerate(network.units[hidden:], network.inputs + hidden):
-        nodes[signal] = Output(dict(zip(unit.sources, unit.weights, strict=True)), unit.bias)
+    for signal, unit in enumerate(network.units, network.inputs):
+        weights = dict(zip(unit.sources, unit.weights, strict=True))
+        if signal >= first_output:
+            nodes[signal] = Output(weights, unit.bias)
+        elif unit.neuron:
+            nodes[signal] = Ridge(
+                weights, unit.bias, curve=NeuronGroup(unit.neuron, np.ones(1), np.zeros(1), np.ones(1))
+            )
+        else:
+            line = NeuronGroup(_SQUARE, gains=np.ones(0), offsets=np.zeros(0), heights=np.ones(0), slope=1.0)
+            nodes[signal] = Ridge(weights, unit.bias, curve=line)
     return Graph(network.inputs, nodes).changed({})
 
 

@@ -13,6 +13,7 @@ from f3hw.compile.search.mutations import Mutator, additive
 from f3hw.compile.search.networks import Unrolled
 from f3hw.compile.search.scales import PortScales, assign_scales
 from f3hw.compile.search.sensitivities import Sensitivities, normalized
+from f3hw.compile.search.trends import trends_of
 from f3hw.compile.search.work import Work
 from f3hw.models.trainable import Rows
 from f3hw.targets.family import Family
@@ -62,7 +63,7 @@ class Problem:
     port_scales: PortScales
     mse_limit: float
     family: Family
-    allow_products: bool
+    monotonic: tuple[int, ...] = ()  # inputs
 
 
 class StructureSearch:
@@ -123,11 +124,15 @@ class StructureSearch:
 
     def _scored(self, graph: Graph, misfit: float, knots: int) -> Individual:
         problem = self._problem
-        limit = self._limit_for(misfit)
         sensitivities = Sensitivities(graph, problem.x)
+        trends = trends_of(graph, sensitivities, problem.monotonic)
+        misfit += trends.misfit
+        limit = self._limit_for(misfit)
         scales = assign_scales(graph, sensitivities, problem.port_scales)
         cells, lagrange = AreaEstimate(graph, sensitivities, scales, problem.family, limit).at_noise(limit - misfit)
         score = (cells + _BASE_CELLS + _CELLS_PER_KNOT * knots) * limit / problem.mse_limit
+        if not trends.is_consistent:
+            score = np.inf
         return Individual(graph, sensitivities, misfit, score, lagrange * limit)
 
     def _child(self, parent: Individual, rng: np.random.Generator) -> Individual | None:
@@ -137,7 +142,7 @@ class StructureSearch:
         def mutated(graph: Graph, sensitivities: Sensitivities) -> Graph:
             residuals = problem.y - np.column_stack([sensitivities.values[output] for output in graph.outputs])
             is_accurate = limit <= problem.mse_limit
-            return Mutator(graph, sensitivities, residuals, rng).mutate(is_accurate, problem.allow_products)
+            return Mutator(graph, sensitivities, residuals, rng).mutate(is_accurate)
 
         is_double = rng.random() < _DOUBLE_MUTATION_SHARE
         graph = mutated(parent.graph, parent.sensitivities)

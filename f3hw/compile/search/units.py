@@ -43,16 +43,10 @@ class GraphUnits:
         """Each output's value when its code is 0."""
         return self.outputs(np.array([port.zero if port else 0 for port in self._output_formats()]))
 
-    def _to_model(self) -> tuple[Floats, Floats]:
-        """The offset and the gain from the graph's outputs to a float network's."""
-        lows, spans = np.transpose([(variable.low, variable.span) for variable in self._signature.scores])
-        return (self._means - lows) / spans, self.output_scales / spans
-
     def network_in_graph_units(self, network: Network) -> Network:
+        """A float network sees each range as [0, 1]."""
+        lows, spans = np.transpose([(variable.low, variable.span) for variable in self._signature.scores])
         halves = np.full(network.inputs, 0.5)
-        offset, gain = self._to_model()
-        return network.rescaled((halves, halves), (-offset / gain, 1 / gain))
-
-    def network_in_model_units(self, network: Network) -> Network:
-        ones = np.ones(network.inputs)
-        return network.rescaled((-ones, 2 * ones), self._to_model())
+        return network.rescaled(
+            (halves, halves), ((lows - self._means) / self.output_scales, spans / self.output_scales)
+        )

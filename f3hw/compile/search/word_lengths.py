@@ -76,7 +76,10 @@ class WordLengthOptimizer:
         self._context = context
         self._target = target
         self._work = Work()
-        self._restart(graph)
+        self.graph = graph
+        self._lowering = Lowering(graph, context)
+        self._points: dict[tuple, Point] = {}
+        self._records: list[_Trial] = []  # each had the best rank or projected area in its time; the best is last
         family = context.job.device.family
         for cover in TABLE_COVERS:
             lowering = self._lowering
@@ -85,25 +88,16 @@ class WordLengthOptimizer:
                 break
 
     @property
+    def has_design(self) -> bool:
+        return bool(self._records)
+
+    @property
     def best(self) -> Design:
         return self._records[-1].design
 
     @property
     def projected_area(self) -> float:
         return min((trial.projected_area for trial in self._records), default=np.inf)
-
-    def _restart(self, graph: Graph) -> None:
-        self.graph = graph
-        self._lowering = Lowering(graph, self._context)
-        self._points: dict[tuple, Point] = {}
-        self._records: list[_Trial] = []  # each had the best rank or projected area in its time; the best is last
-
-    def adopt(self, graph: Graph) -> None:
-        """Go on from the best word lengths so far, with a graph of the same wiring and nearly the same curves."""
-        earlier = sorted(self._records, key=lambda trial: trial.projected_area)[:3] + self._records[-1:]
-        self._restart(graph)
-        for trial in earlier:
-            self._try(trial.choice)
 
     def _bisect(self, estimate: AreaEstimate) -> None:
         low, high = 0, len(estimate.lagranges) - 1
@@ -127,7 +121,7 @@ class WordLengthOptimizer:
         except InputError:  # past a limit on widths or tables
             return Point(np.inf, 1e30, choice)
         self._work.add_lowering(len(lowered.circuit.nodes), len(lowered.results))
-        trial = _Trial(measure(lowered, self._target, self._context.job.device), choice)
+        trial = _Trial(measure(lowered, self._target, self._context.job), choice)
         if not self._records or trial.design.rank < self.best.rank:
             self._records.append(trial)
         elif trial.projected_area < self.projected_area:
