@@ -1,94 +1,160 @@
-"""The user's budget: whether a score keeps it, and why it could not be kept."""
+"""What the user asked of a circuit's error, or what f3hw asks by default."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from f3hw.circuit.fixed import FixedModel
-from f3hw.compile.ports import input_errors
-from f3hw.data.dataset import Dataset
+from f3hw.arrays import Floats
+from f3hw.compile.holdout import Holdout
+from f3hw.compile.ports import matching
+from f3hw.data.dataset import Dataset, Signature
 from f3hw.data.metrics import Score
-from f3hw.errors import BudgetError, InputError
-from f3hw.models.model import Model
+from f3hw.errors import InputError, require
 from f3hw.options import Precision
 
-_DEFAULT_SLACK = 1.1
+_SCALE_RATIO = 10  # targets whose ranges differ by more cannot share a limit,
+_TIGHT_SHARE = 0.01  # unless it is under this share of the smallest range
+_FLOAT_SHARE_OF_RMSE = 0.25  # which is 6% of the MSE
+_FLOAT_SHARE_OF_WORST = 0.05  # its worst error is some five times its RMSE, and adds to the circuit's
+
+# By default a circuit's RMSE may exceed the float model's by this factor, or reach this share of the range,
+_DEFAULT_FACTOR = 1.1
 _DEFAULT_SHARE_OF_RANGE = 0.002
-_DEFAULT_ACCURACY_LOSS = 0.01
+# but it gives up no more than this share of the float model's lead over a straight line: a tenth, less room for
+# the error of the two estimates.
+_LEAD_SHARE = 0.07
+_LEAST_FACTOR = 1.002  # where there is no lead, a circuit still needs some room
+_LEAST_LEAD = 2e-4  # of the range. With less, and no noise, the table is a straight line.
+_LEVEL_OVERSTATEMENT = 4  # a held-out level doubles the gap, and the error grows about as its square
+_LINE_ROWS = 20_000
+
+# A classifier may give another class than the float model on this share of inputs. Where classes overlap, the share
+# follows the float model's error: such changes lie on the borders, and mend about as many answers as they spoil.
+_DISAGREEMENT = (0.01, 0.03)
+_CLASS_OVER_ALL = 3  # the class that fares worst loses about this many times the average,
+_CLASS_DISAGREEMENT = (0.03, 0.5)  # but none may vanish
+
+
+def _limits(flag: str, given: tuple[tuple[str, float], ...], signature: Signature) -> tuple[float, ...]:
+    """One for each output, and infinite where there is none."""
+    if not given:
+        return ()
+    names = [variable.name for variable in signature.outputs]
+    limits = {name: limit for pattern, limit in given if pattern for name in matching("target", pattern, names)}
+    others = [variable for variable in signature.outputs if variable.name not in limits]
+    for limit in [limit for pattern, limit in given if not pattern][-1:]:
+        spans = [variable.span for variable in others]
+        if spans and max(spans) > _SCALE_RATIO * min(spans) and limit > _TIGHT_SHARE * min(spans):
+            example = " ".join(f"{flag} {variable.name}=E" for variable in others)
+            raise InputError(f"the targets have very different scales, so give a budget for each: {example}")
+        limits |= {variable.name: limit for variable in others}
+    return tuple(limits.get(name, np.inf) for name in names)
+
+
+def _straight_line_rmse(rows: Dataset) -> Floats:
+    rows = rows.sample(_LINE_ROWS)
+    design = np.column_stack([rows.signature.unit_inputs(rows.x), np.ones(len(rows))])
+    centred = rows.y - rows.y.mean(axis=0)
+    residuals = centred - design @ np.linalg.lstsq(design, centred)[0]
+    return np.sqrt(np.square(residuals).sum(axis=0) / max(len(rows) - design.shape[1], 1))
+
+
+def default_distance(holdout: Holdout) -> Floats:
+    """The RMS distance from the float model that the default allows, for each output."""
+    spans = np.array([variable.span for variable in holdout.model.signature.outputs])
+    floats = np.array(holdout.expected.rmse)
+    if holdout.model.training and holdout.model.training.grouping == "levels":
+        floats /= _LEVEL_OVERSTATEMENT
+    limit = np.maximum(_DEFAULT_FACTOR * floats, _DEFAULT_SHARE_OF_RANGE * spans)
+    line = _straight_line_rmse(holdout.rows)
+    by_lead = np.maximum(floats + _LEAD_SHARE * (line - floats), _LEAST_FACTOR * floats)
+    limit = np.where(line > _LEAST_LEAD * spans, np.minimum(limit, by_lead), limit)
+    return np.sqrt(limit**2 - floats**2)
+
+
+def default_disagreement(holdout: Holdout) -> float:
+    accuracy = holdout.model.score(holdout.rows, "").accuracy or 0
+    return float(np.clip(1 - accuracy, *_DISAGREEMENT))
+
+
+def class_disagreement(overall: float) -> float:
+    """The share of each class's inputs that may get another class."""
+    return float(np.clip(_CLASS_OVER_ALL * overall, *_CLASS_DISAGREEMENT))
+
+
+def _listed(limits: tuple[float, ...], signature: Signature) -> str:
+    if len(set(limits)) == 1:
+        return f"{limits[0]:.4g}"
+    pairs = zip(signature.outputs, limits, strict=True)
+    return ", ".join(f"{limit:.4g} for {variable.name}" for variable, limit in pairs if limit < np.inf)
 
 
 @dataclass(frozen=True)
 class Budget:
-    """In the targets' units. `rmse` has an entry for each output."""
+    """In the targets' units, with an entry for each output. With no limit at all, it is the default."""
 
+    signature: Signature
     rmse: tuple[float, ...] = ()
-    max_error: float | None = None
+    max_error: tuple[float, ...] = ()
     accuracy: float | None = None
-    is_default: bool = False
+    monotonic: tuple[int, ...] = ()  # inputs
 
     @classmethod
-    def of(cls, precision: Precision, data: Dataset, reference: Score | None) -> "Budget":
-        """The user's budget, or else a point just short of the float model's `reference` score."""
-        outputs, is_classifier = data.signature.outputs, bool(data.signature.classes)
-        if is_classifier and (precision.max_rmse or precision.max_error):
+    def of(cls, precision: Precision, signature: Signature) -> "Budget":
+        if signature.classes and (precision.max_rmse or precision.max_error):
             raise InputError("the target is a class, so its budget is --min-accuracy")
-        if precision.min_accuracy and not is_classifier:
+        if precision.min_accuracy and not signature.classes:
             raise InputError("the target is a number, so its budget is --max-rmse or --max-error")
-        if precision.has_budget or reference is None:
-            rmse = (precision.max_rmse,) * len(outputs) if precision.max_rmse else ()
-            return cls(rmse, precision.max_error, precision.min_accuracy)
-        if reference.accuracy is not None:
-            return cls(accuracy=max(reference.accuracy - _DEFAULT_ACCURACY_LOSS, 1e-9), is_default=True)
-        pairs = zip(reference.rmse, outputs, strict=True)
-        return cls(tuple(max(_DEFAULT_SLACK * e, _DEFAULT_SHARE_OF_RANGE * v.span) for e, v in pairs), is_default=True)
+        require(not (signature.classes and precision.monotonic), "monotonic", "left out for classes", "given")
+        rmse = _limits("--max-rmse", precision.max_rmse, signature)
+        max_error = _limits("--max-error", precision.max_error, signature)
+        for number, variable in enumerate(signature.outputs if rmse or max_error else ()):
+            if all(limits[number] == np.inf for limits in (rmse, max_error) if limits):
+                raise InputError(f"the target {variable.name!r} has no budget. Add --max-rmse {variable.name}=E")
+        names = [variable.name for variable in signature.inputs]
+        patterns = [part for text in precision.monotonic for part in ([text] if text in names else text.split(","))]
+        monotonic = {names.index(name) for pattern in patterns for name in matching("input", pattern, names)}
+        return cls(signature, rmse, max_error, precision.min_accuracy, tuple(sorted(monotonic)))
 
-    def kept_on_unseen(self, score: Score | None) -> bool:
-        if score is None:
-            return False
-        accurate = score.accuracy is None or score.accuracy >= (self.accuracy or 0)
-        return accurate and all(error <= limit for error, limit in zip(score.rmse, self.rmse, strict=False))
+    @property
+    def is_default(self) -> bool:
+        return not (self.rmse or self.max_error or self.accuracy)
 
-    def kept_on_all(self, fixed: FixedModel, data: Dataset) -> bool:
-        return self.max_error is None or bool(np.abs(fixed.predict(data.x) - data.y).max() <= self.max_error)
+    @property
+    def tolerance(self) -> float:
+        """The RMSE of a float model that takes next to nothing of the budget, as a share of the range."""
+        spans = [variable.span or 1 for variable in self.signature.outputs]
+        by_rmse = _FLOAT_SHARE_OF_RMSE * np.divide(self.rmse or np.inf, spans)
+        by_worst = _FLOAT_SHARE_OF_WORST * np.divide(self.max_error or np.inf, spans)
+        return float(min(by_rmse.min(), by_worst.min()))
+
+    def is_kept_by(self, score: Score) -> bool:
+        pairs = [*zip(score.rmse, self.rmse, strict=False), *zip(score.max_error, self.max_error, strict=False)]
+        return all(error <= limit for error, limit in pairs) and (score.accuracy or 0) >= (self.accuracy or 0)
+
+    def figures_of(self, score: Score) -> str:
+        """Those that this budget limits."""
+        return str(Budget(self.signature, self.rmse and score.rmse, self.max_error and score.max_error, score.accuracy))
+
+    def describe_default(self, holdout: Holdout) -> str:
+        if self.signature.classes:
+            overall = default_disagreement(holdout)
+            return (
+                f"by default, the float model's class on {1 - overall:.0%} of inputs, "
+                f"and on {1 - class_disagreement(overall):.0%} of each class's"
+            )
+        distance = _listed(tuple(default_distance(holdout)), self.signature)
+        return (
+            f"by default: 1.1× the float error or 0.2% of the range, and at most a tenth of the lead over a straight "
+            f"line; that is an RMS distance of {distance} from the float model"
+        )
 
     def __str__(self) -> str:
-        parts = [f"RMSE {', '.join(f'{limit:.4g}' for limit in dict.fromkeys(self.rmse))}"] * bool(self.rmse)
-        parts += [f"worst error {self.max_error:g}"] if self.max_error else []
-        parts += [f"accuracy {self.accuracy:.1%}"] if self.accuracy else []
+        parts = []
+        if self.rmse:
+            parts.append(f"RMSE {_listed(self.rmse, self.signature)}")
+        if self.max_error:
+            parts.append(f"worst error {_listed(self.max_error, self.signature)}")
+        if self.accuracy is not None:
+            parts.append(f"accuracy {self.accuracy:.1%}")
         return " and ".join(parts)
-
-    def describe(self) -> str:
-        if not self.is_default:
-            return str(self)
-        if self.accuracy:
-            return f"{self}, by default: one point below the best float model's"
-        return f"{self}, by default: 1.1× the best float model's, or 0.2% of the range"
-
-
-def _is_noisy(model: Model, data: Dataset) -> bool:
-    """A model's own misfit is alike in neighbouring rows, and noise is not."""
-    from sklearn.neighbors import KDTree
-
-    x, residuals = data.signature.unit_inputs(data.x), model.predict(data.x) - data.y
-    nearest = KDTree(x).query(x, k=2, return_distance=False)
-    other = np.where(nearest[:, 0] == np.arange(len(x)), nearest[:, 1], nearest[:, 0])
-    is_large = residuals.var(axis=0).max() > 1e-5 * data.y.var(axis=0).max()
-    return bool(is_large and np.mean(residuals * residuals[other]) < 0.3 * np.mean(residuals**2))
-
-
-def explain_failure(budget: Budget, nearest: FixedModel, model: Model, data: Dataset) -> BudgetError:
-    reached, worst = nearest.score or model.score(data), np.abs(nearest.predict(data.x) - data.y).max()
-    rows, inputs = data.sample(4000), nearest.inputs
-    rounding, misfit = input_errors(model, rows, inputs), model.predict(rows.x) - rows.y
-    if np.mean(rounding**2) > 0.7 * np.mean(misfit**2):
-        limit = "input width: rounding the inputs causes most of it. Raise --input-bits, or widen the --port"
-    elif _is_noisy(model, rows):
-        limit = "noise: neighbouring rows disagree by about this much. Loosen the budget, or add a feature"
-    else:
-        limit = "the model: it does not follow the data that closely. Try another --hidden, more --effort or more rows"
-    best = [f"RMSE {', '.join(f'{error:.4g}' for error in reached.rmse)} on {reached.basis}"] * bool(budget.rmse)
-    best += [f"worst error {worst:.4g}"] if budget.max_error else []
-    best += [f"accuracy {reached.accuracy:.1%} on {reached.basis}"] if budget.accuracy else []
-    return BudgetError(
-        f"no circuit keeps the budget of {budget}. The best reached {' and '.join(best)}. The limit is {limit}"
-    )
