@@ -6,97 +6,151 @@ import numpy as np
 
 from f3hw import progress
 from f3hw.circuit.fixed import FixedModel
+from f3hw.circuit.formats import FixedFormat
+from f3hw.circuit.monotonicity import is_monotonic
+from f3hw.circuit.ranges import with_range_flag
 from f3hw.compile import ports
-from f3hw.compile.acceptance import accepts, area_of, scored
-from f3hw.compile.budget import Budget, explain_failure
+from f3hw.compile.acceptance import Judge, area_of, scored
+from f3hw.compile.budget import Budget, default_distance
+from f3hw.compile.domain import Domain, narrowest_domain
 from f3hw.compile.exact.rom import RomStrategy
-from f3hw.compile.fit_target import fit_target
-from f3hw.compile.job import Candidate, Job, Strategy
+from f3hw.compile.failure import explain_miss, explain_test_failure
+from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.holdout import Holdout
+from f3hw.compile.job import Job, SearchInterrupted, Strategy
+from f3hw.compile.planning import is_hopeless, plan_for, plan_for_every_code
 from f3hw.compile.search.strategy import SearchStrategy
 from f3hw.compile.uniform.quantizer import at_word_length
 from f3hw.compile.uniform.strategy import UniformStrategy
 from f3hw.data.dataset import Dataset
+from f3hw.errors import BudgetError, InputError
 from f3hw.models.model import Model
-from f3hw.options import Hardware, Precision, Training
+from f3hw.options import Hardware, Precision
 from f3hw.targets.devices import target_of
 
 # Each has the area of the best before it to beat, so the quick ones come first, and the seldom small ones last.
 STRATEGIES: tuple[type[Strategy], ...] = (RomStrategy, SearchStrategy, UniformStrategy)
 
-_TIGHTNESS = (1.0, 1.25, 1.8, 3.0, 8.0)  # of one attempt after another
-_HARDEST_ROWS = 500  # that join the fit target after a miss of the worst error
+_ATTEMPTS = 6  # of each strategy
 _SECONDS = 20.0  # of a search, at an effort of 1
 _DEFAULT_SECONDS = 10.0  # without a budget, where a first answer matters more than the last cell
 _ONE_INPUT_SHARE = 1 / 3  # of those seconds: one input leaves few structures
-_FOLD_SHARE = 0.12  # a fold's circuit only measures the error, and that does not depend on its size
+_HOPELESS_SHARE = 0.1  # of them, for a circuit that only shows what can be had
+_SCORE_RMSE = 0.1  # of class scores, from 0 to 1, that moves a border between classes by about a hundredth
+_RANGE_FLAG = FixedFormat("in_range", 1, False, 1.0, 0.0)
 
 
 def compile_model(
-    model: Model, data: Dataset, precision: Precision, hardware: Hardware, training: Training | None = None
-) -> tuple[Model, FixedModel]:
-    """With `training`, a budget may bring another network, as far as those options allow."""
-    if precision.bits:
-        return model, replace(_at_word_length(model, data, precision, hardware), hardware=hardware)
-    budget = Budget.of(precision, data, model.score(data))
-    seconds = precision.effort * (_DEFAULT_SECONDS if budget.is_default else _SECONDS)
-    if len(model.signature.inputs) == 1:
-        seconds *= _ONE_INPUT_SHARE
-    inputs = ports.inputs_for_budget(model, data, precision, np.array(budget.rmse or (budget.max_error or 0.2) / 3))
-    outputs = ports.given_outputs(model.signature, precision)
-    job = Job(model, model.seen_rows(data), precision, target_of(hardware), inputs, outputs, seconds, training)
-    fixed, chosen = _smallest(job, budget, data)
-    fixed = replace(fixed, hardware=hardware, budget=budget.describe())
-    return chosen.with_log(score=fixed.float_score), fixed
+    model: Model, data: Dataset, precision: Precision, hardware: Hardware, jobs: int | None = None
+) -> FixedModel:
+    """Raises BudgetError or SearchInterrupted with the best circuit so far."""
+    budget = Budget.of(precision, model.signature)
+    holdout = Holdout.of(model, data, jobs)
+    try:
+        if precision.bits:
+            fixed = _at_word_length(budget, holdout, precision, hardware)
+        else:
+            fixed = _within_budget(budget, holdout, data, precision, hardware)
+    except (BudgetError, SearchInterrupted) as stop:
+        stop.best = stop.best and _finished(stop.best, precision, hardware)
+        raise
+    return _finished(fixed, precision, hardware)
 
 
-def _at_word_length(model: Model, data: Dataset, precision: Precision, hardware: Hardware) -> FixedModel:
-    device = target_of(hardware)
+def _finished(fixed: FixedModel, precision: Precision, hardware: Hardware) -> FixedModel:
+    if not precision.in_range:
+        return replace(fixed, hardware=hardware)
+    circuit = with_range_flag(fixed.circuit, ports.trained_codes(fixed.signature, fixed.inputs))
+    outputs = (*fixed.outputs, _RANGE_FLAG)
+    return replace(fixed, hardware=hardware, circuit=circuit, outputs=outputs, has_range_flag=True)
+
+
+def _monotonic_notes(budget: Budget) -> tuple[str, ...]:
+    names = [budget.signature.inputs[number].name for number in budget.monotonic]
+    return tuple(f"no output turns back along {name}, on any code" for name in names)
+
+
+def _at_word_length(budget: Budget, holdout: Holdout, precision: Precision, hardware: Hardware) -> FixedModel:
     with progress.task("Quantizing"):
-        folds = [at_word_length(fold, rows, precision, device) for fold, rows in model.fold_models(data)]
-        return scored(at_word_length(model, model.seen_rows(data), precision, device), model, data, folds)
+        fixed = at_word_length(holdout.model, holdout.rows, precision, target_of(hardware))
+    if not all(is_monotonic(fixed.circuit, number) for number in budget.monotonic):
+        raise InputError("with --bits this circuit cannot be proved monotonic. Give an error budget in its place")
+    fixed = replace(fixed, notes=_monotonic_notes(budget))
+    return scored(fixed, holdout, Domain(holdout.rows, fixed.inputs, holdout.are_rows_independent))
 
 
-def _smallest(job: Job, budget: Budget, data: Dataset) -> Candidate:
+def _choose_domain(budget: Budget, holdout: Holdout, data: Dataset, precision: Precision) -> Domain:
+    signature = data.signature
+    if signature.classes:
+        rmse = np.array(_SCORE_RMSE)
+    else:
+        rmse = default_distance(holdout) if budget.is_default else np.array(budget.rmse or np.inf)
+    table = None if budget.is_default else data
+    domain = Domain(holdout.rows, (), holdout.are_rows_independent)
+    return narrowest_domain(holdout.model, domain, precision, rmse, np.array(budget.max_error or np.inf), table)
+
+
+def _within_budget(
+    budget: Budget, holdout: Holdout, data: Dataset, precision: Precision, hardware: Hardware
+) -> FixedModel:
+    model = holdout.model
+    domain = _choose_domain(budget, holdout, data, precision)
+    whole = replace(domain, rows=data)
+    is_whole_truth = whole.is_listed and whole.size == len(data) and not budget.is_default and not data.is_grid
+    if is_whole_truth:
+        holdout = Holdout.on_all_rows(model, data, "rows, which list every input code in range")
+        domain = whole
+
+    seconds = precision.effort * (_DEFAULT_SECONDS if budget.is_default else _SECONDS)
+    if len(domain.inputs) == 1:
+        seconds *= _ONE_INPUT_SHARE
+    outputs = ports.given_outputs(model.signature, precision)
+    job = Job(model, domain, outputs, budget.monotonic, precision, target_of(hardware), seconds)
+    if not is_whole_truth and is_hopeless(budget, holdout, domain):
+        job = replace(job, seconds=_HOPELESS_SHARE * seconds)
+        fixed, _ = _smallest(job, Judge(job, plan_for(Budget(model.signature), holdout, domain)), holdout)
+        raise explain_miss(job, budget, holdout, fixed, replace(job, domain=whole))
+
+    plan = plan_for_every_code(budget, data) if is_whole_truth else plan_for(budget, holdout, domain)
+    judge = Judge(job, plan)
+    fixed, is_accepted = _smallest(job, judge, holdout)
+    assert fixed.score
+    is_kept = budget.is_kept_by(fixed.score)
+    if is_accepted and not is_kept and holdout.has_unseen_rows and budget.is_kept_by(holdout.float_score):
+        raise explain_test_failure(budget, fixed)
+    if not (is_accepted and is_kept):
+        raise explain_miss(job, budget, holdout, fixed, replace(job, domain=whole))
+    notes = _monotonic_notes(budget)
+    if plan.code_limit is not None:
+        where = "every code in the trained range" if judge.worst_case.is_exhaustive else "points between the rows"
+        notes += (f"the worst error holds on {where} ({len(judge.worst_case):,}), with room for the float misfit",)
+    described = budget.describe_default(holdout) if budget.is_default else str(budget)
+    return replace(fixed, budget=described, notes=fixed.notes + notes)
+
+
+def _smallest(job: Job, judge: Judge, holdout: Holdout) -> tuple[FixedModel, bool]:
+    """The smallest circuit that the judge accepts, or else the nearest miss, scored; and which it is."""
     best = None
-    misses = []
     area = np.inf
-    for strategy in STRATEGIES:
-        candidate = _attempt(strategy, job, budget, data, area)
-        if candidate and accepts(budget, candidate.fixed, data):
-            best = candidate
-            area = area_of(candidate.fixed.circuit, job.device)
-        elif candidate:
-            misses.append(candidate.fixed)
-    if best is None:
-        raise explain_failure(budget, misses[0], job.model, data)
-    return best
-
-
-def _attempt(strategy: type[Strategy], job: Job, budget: Budget, data: Dataset, area: float) -> Candidate | None:
-    """Ask a strategy, with ever tighter targets, until its circuit is accepted, too large or out of reach."""
-    reference = job.model.score(data)
-    jobs = [job]
-    for fold, rows in job.model.fold_models(data):
-        jobs.append(replace(job, model=fold, rows=rows, seconds=_FOLD_SHARE * job.seconds))
-    proposers = [strategy(each) for each in jobs]
-    targets = [fit_target(budget, each.model, each.rows, reference) for each in jobs]
-    hardest: list[int] = []
-    for tightness in _TIGHTNESS:
-        targets = [replace(target, tightness=tightness) for target in targets]
-        candidate = proposers[0].propose(targets[0], area)
-        if candidate is None or area_of(candidate.fixed.circuit, job.device) >= area:
-            return None
-        folds = [proposer.propose(target, np.inf) for proposer, target in zip(proposers[1:], targets[1:], strict=True)]
-        if None in folds:
-            return None
-        model = candidate.model.with_fold_functions([fold.model.function for fold in folds if fold])
-        fixed = scored(candidate.fixed, model, data, [fold.fixed for fold in folds if fold])
-        if tightness > 1:
-            note = "unseen rows rejected a first, smaller circuit, so their figure is a little optimistic"
-            fixed = replace(fixed, notes=(*fixed.notes, note))
-        if accepts(budget, fixed, data) or targets[0].budget_ratio(fixed.predict(targets[0].x)) > 1:
-            break
-        if not budget.kept_on_all(fixed, data):
-            hardest += np.argsort(-np.abs(fixed.predict(data.x) - data.y).max(axis=1))[:_HARDEST_ROWS].tolist()
-            targets[0] = fit_target(budget, job.model, data, reference, hardest)
-    return Candidate(fixed, model)
+    misses: list[FixedModel] = []
+    try:
+        for strategy in STRATEGIES:
+            proposer = strategy(job)
+            attempt: FitTarget | None = judge.plan.fit
+            for _ in range(_ATTEMPTS):
+                fixed = proposer.propose(attempt, area) if attempt else None
+                if not (attempt and fixed) or area_of(fixed.circuit, job.device) >= area:
+                    break
+                is_accepted, attempt = judge(fixed, attempt)
+                if is_accepted:
+                    best = fixed
+                    area = area_of(fixed.circuit, job.device)
+                else:
+                    misses.append(fixed)
+    except KeyboardInterrupt as stop:
+        unjudged = stop.best if isinstance(stop, SearchInterrupted) else None
+        so_far = unjudged or best or min(misses, key=judge.ratio, default=None)
+        raise SearchInterrupted(so_far and scored(so_far, holdout, job.domain)) from None
+    if not (best or misses):
+        raise BudgetError("no circuit for this model stays within the limits on widths and tables. Loosen the budget")
+    return scored(best or min(misses, key=judge.ratio), holdout, job.domain), best is not None

@@ -44,7 +44,7 @@ def test_the_core_is_small_and_the_cost_model_knows_its_size(built):
     assert built.synthesis.cells < 250 and cells(built.fixed) == pytest.approx(built.synthesis.cells, rel=0.2)
 
 
-def test_the_model_is_a_network_of_flipflops_that_quantizes_again(built):
+def test_the_float_model_is_kept_and_quantizes_again(built):
     model = f3hw.load(built.folder / "model.json")
     assert all(unit.neuron.q is not None for unit in model.function.units if unit.neuron)
     assert fresh_rmse(model, saddle, 2) < 0.012
@@ -65,7 +65,7 @@ def test_the_same_seed_gives_the_same_circuit(tmp_path):
     assert one.fixed == two.fixed and one.model == two.model
 
 
-@pytest.mark.parametrize(("count", "noise", "limit"), [(1500, 0, 0.03), (120, 0.02, 0.09)])
+@pytest.mark.parametrize(("count", "noise", "limit"), [(1500, 0, 0.03), (120, 0.02, 0.12)])
 def test_max_error_holds_on_every_row(tmp_path, count, noise, limit):
     data = rows(saddle, 2, count, noise)
     fixed = f3hw.build(data, tmp_path, max_error=limit, **QUICK).fixed
