@@ -28,7 +28,25 @@ _STOPPED = {
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _basis(score: Score) -> str:
+    if score.basis.startswith("cross-validation"):
+        return f"{score.rows:,} rows, by {score.basis}"
+    return f"{score.rows:,} {score.basis}"
+
+
+def _class_lines(signature: Signature, scores: dict[str, Score], basis: str) -> Lines:
+    accuracies = ", ".join(f"{score.accuracy:.1%} {label}" for label, score in scores.items())
+    lines = [("Accuracy", f"{accuracies}, on {basis}")]
+    for index, name in enumerate(signature.classes):
+        recalls = {label: score.recall[index] for label, score in scores.items() if score.recall}
+        known = [f"{recall:.1%} {label}" for label, recall in recalls.items() if recall is not None]
+        rows = sum(next(iter(scores.values())).confusion[index])
+        if recalls:
+            lines.append(("Recall", f"{name}: {', '.join(known) or 'unknown'}, on {_count(rows, 'row')}"))
+    return lines
 
 
 def score_lines(signature: Signature, scores: dict[str, Score | None]) -> Lines:
@@ -36,63 +54,65 @@ def score_lines(signature: Signature, scores: dict[str, Score | None]) -> Lines:
     if not known:
         return []
     last = list(known.values())[-1]
-    basis = (
-        f"{last.rows:,} rows, by cross-validation"
-        if last.basis == "cross-validation"
-        else f"{last.rows:,} {last.basis}"
-    )
     if signature.classes:
-        return [("Accuracy", f"{', '.join(f'{s.accuracy:.1%} {label}' for label, s in known.items())}, on {basis}")]
+        return _class_lines(signature, known, _basis(last))
     lines = []
     for index, variable in enumerate(signature.outputs):
         errors = ", ".join(f"{score.rmse[index]:.4g} {label}" for label, score in known.items())
-        name = f"{variable.name}: " * (len(signature.outputs) > 1)
-        lines.append(("RMSE", f"{name}{errors} (worst {last.max_error[index]:.3g}), on {basis}"))
+        name = f"{variable.name}: " if len(signature.outputs) > 1 else ""
+        lines.append(("RMSE", f"{name}{errors} (worst {last.max_error[index]:.3g}), on {_basis(last)}"))
     return lines
 
 
 def model_lines(model: Model) -> Lines:
-    record = model.training
-    if record is None:
+    log = model.training
+    if log is None:
         return [("Model", model.describe())]
-    stopped = _STOPPED.get(record.stopped, record.stopped)
+    inputs = ", ".join(variable.name for variable in model.signature.inputs)
+    outputs = ", ".join(variable.name for variable in model.signature.outputs)
     return [
         ("Model", model.describe()),
-        (
-            "Columns",
-            " → ".join(", ".join(v.name for v in side) for side in (model.signature.inputs, model.signature.outputs)),
-        ),
-        ("Training", f"{record.algorithm}, weight decay {record.alpha:.2g}; it {stopped}"),
-        *score_lines(model.signature, {"float": record.score}),
+        ("Columns", f"{inputs} → {outputs}"),
+        ("Training", f"{log.algorithm}, weight decay {log.alpha:.2g}; it {_STOPPED.get(log.stopped, log.stopped)}"),
+        *score_lines(model.signature, {"float": log.score}),
     ]
 
 
-def port_lines(inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], classes: Sequence[str]) -> Lines:
-    def describe(field: FixedFormat) -> str:
-        kind = f"{field.width}-bit {'signed' if field.signed else 'unsigned'}"
-        return f"{field.name}: {kind}, {field.range[0]:.6g} to {field.range[1]:.6g} in steps of {field.scale:.4g}"
+def _describe_port(port: FixedFormat) -> str:
+    kind = f"{port.width}-bit {'signed' if port.signed else 'unsigned'}"
+    if port.notation:
+        kind += f" ({port.notation})"
+    low, high = port.range
+    return f"{port.name}: {kind}, {low:.6g} to {high:.6g} in steps of {port.scale:.4g}"
 
-    labels = ", ".join(f"{index} {label}" for index, label in enumerate(classes))
-    ends = [f"{outputs[0].name}: {labels}"] if classes else map(describe, outputs)
-    return [("Input", describe(field)) for field in inputs] + [("Output", text) for text in ends]
+
+def port_lines(inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], labelled: Signature | Core) -> Lines:
+    described = [_describe_port(port) for port in outputs]
+    if labelled.classes:
+        pairs = zip(labelled.class_codes, labelled.classes, strict=True)
+        labels = ", ".join(label if label == str(code) else f"{code} {label}" for code, label in pairs)
+        described[0] = f"{outputs[0].name}: {labels}"
+    return [("Input", _describe_port(port)) for port in inputs] + [("Output", text) for text in described]
 
 
 def fixed_lines(fixed: FixedModel) -> Lines:
-    return [
-        ("Model", fixed.about),
-        *([("Budget", fixed.budget)] if fixed.budget else []),
-        *score_lines(fixed.signature, {"float": fixed.float_score, "fixed-point": fixed.score}),
-        *port_lines(fixed.inputs, fixed.outputs, fixed.signature.classes),
-        *(("Note", note) for note in fixed.notes),
-    ]
+    lines = [("Model", fixed.about)]
+    if fixed.budget:
+        lines.append(("Budget", fixed.budget))
+    lines += score_lines(fixed.signature, {"float": fixed.float_score, "fixed-point": fixed.score})
+    lines += port_lines(fixed.inputs, fixed.outputs, fixed.signature)
+    return lines + [("Note", note) for note in fixed.notes]
 
 
 def core_lines(core: Core) -> Lines:
-    rate = "one sample a clock" if core.interval == 1 else f"one sample every {core.interval} clocks"
-    folding = f", folded onto {_count(core.lanes, 'lane')}" * bool(core.lanes) + ", reloadable" * bool(
-        core.address_bits
-    )
-    return [("Core", f"{core.top}, {core.interface}{folding}, latency {_count(core.latency, 'clock')}, {rate}")]
+    parts = [core.top, core.interface]
+    if core.lanes:
+        parts.append(f"folded onto {_count(core.lanes, 'lane')}")
+    if core.address_bits:
+        parts.append("reloadable")
+    parts.append(f"latency {_count(core.latency, 'clock')}")
+    parts.append("one sample a clock" if core.interval == 1 else f"one sample every {core.interval} clocks")
+    return [("Core", ", ".join(parts))]
 
 
 def _simulation_lines(label: str, run: Simulation | None) -> Lines:
@@ -117,7 +137,9 @@ def verification_lines(verification: Verification | None) -> Lines:
 def bitstream_lines(bitstream: Bitstream | None) -> Lines:
     if bitstream is None:
         return []
-    netlist = _simulation_lines("Netlist", bitstream.netlist) or [("Netlist", "not simulated: an ECP5's cannot be")]
+    netlist = _simulation_lines("Netlist", bitstream.netlist) or [
+        ("Netlist", "not simulated: its blocks have no models")
+    ]
     pins = f"{bitstream.rows_through_pins} rows passed through its simulated UART"
     return [*netlist, ("Board", f"{bitstream.board}: {bitstream.file}; {pins}")]
 

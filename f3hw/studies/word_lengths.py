@@ -8,16 +8,17 @@ import numpy as np
 
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.compiler import compile_model
+from f3hw.compile.holdout import Holdout
 from f3hw.data.dataset import Dataset
 from f3hw.data.metrics import Score
-from f3hw.errors import BudgetError
+from f3hw.errors import BudgetError, InputError
 from f3hw.models.model import Model
 from f3hw.models.networks.network import Network
 from f3hw.models.rules.base import RuleBase
 from f3hw.options import ROUNDINGS, Hardware, Precision, Studying, Training
 from f3hw.report.figures import COLOURS, encoded, figure, logarithmic
 from f3hw.report.pages import Section
-from f3hw.studies.error_sources import error_sources, rule_error_sources
+from f3hw.studies.error_sources import error_sources
 from f3hw.studies.sweeps import Row, Study, Sweep
 from f3hw.targets.devices import target_of
 from f3hw.targets.mapping import map_circuit
@@ -25,7 +26,13 @@ from f3hw.training.fitting import train_model
 
 _NEURONS = ("jk-trigonometric", "jk-algebraic", "d-lukasiewicz")
 _BUDGETS = (1.1, 1.5, 2.2, 4, 8)  # times the float model's RMSE
-_EFFORT = 0.2
+_ACCURACY_STEP = 0.01  # for classes, times the same factors
+_LEAST_ERROR = 1e-3  # of the range, for a model that is exact
+_EFFORT = 0.2  # five searches then take as long as one build
+_SEEDS = 3  # the fewest that have a median
+# A word length is enough if it stays within this factor of the float RMSE, or with none this share of the range.
+_GOAL_FACTOR = 1.1
+_GOAL_SHARE = 0.002
 
 
 @dataclass(frozen=True)
@@ -64,35 +71,38 @@ def _hidden(subject: Subject) -> list[int]:
 
 
 def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Sequence[int]) -> tuple[list[Row], ...]:
-    model, errors, sources = subject.trained(neuron=None if subject.has_rules else neuron, seed=seed), [], []
-    scale = 1 if model.signature.classes else float(np.mean([v.span**2 for v in model.signature.outputs]))
-    split = rule_error_sources if subject.has_rules else error_sources
+    model = subject.trained(neuron=None if subject.has_rules else neuron, seed=seed)
+    signature = model.signature
+    scale = 1 if signature.classes else float(np.mean([variable.span**2 for variable in signature.outputs]))
+    errors = []
+    sources = []
     for bits in word_lengths:
         case = {"neuron": neuron, "seed": seed, "bits": bits}
         for rounding in subject.roundings:
             precision = replace(subject.precision, bits=bits, rounding=rounding)
-            _, fixed = compile_model(model, subject.data, precision, subject.hardware)
+            fixed = compile_model(model, subject.data, precision, subject.hardware)
             errors.append(case | {"rounding": rounding} | subject.point(fixed))
-        for source, (measured, predicted) in split(model, subject.data, subject.precision, bits).items():
+        by_source = error_sources(model.function, model, subject.data, replace(subject.precision, bits=bits))
+        for source, (measured, predicted) in by_source.items():
             sources.append(case | {"source": source, "measured": scale * measured, "predicted": scale * predicted})
     return errors, sources
 
 
 def _at_budget(subject: Subject, factor: float) -> Row | None:
     model = subject.trained()
-    score, spans = model.score(subject.data), [variable.span for variable in model.signature.outputs]
-    budget = (
-        factor * max(*score.rmse, 1e-3 * max(spans)) if score.rmse else max((score.accuracy or 0) - 0.01 * factor, 0.01)
-    )
-    option: dict[str, Any] = {"max_rmse" if score.rmse else "min_accuracy": budget}
-    precision = replace(subject.precision, effort=_EFFORT * subject.precision.effort, **option)
+    score = Holdout.of(model, subject.data).float_score
+    if score.accuracy is None:
+        widest = max(variable.span for variable in model.signature.outputs)
+        budget = factor * max(*score.rmse, _LEAST_ERROR * widest)
+        precision = replace(subject.precision, max_rmse=budget)
+    else:
+        budget = max(score.accuracy - _ACCURACY_STEP * factor, _ACCURACY_STEP)
+        precision = replace(subject.precision, min_accuracy=budget)
+    precision = replace(precision, effort=_EFFORT * precision.effort)
+    logic_only = replace(subject.hardware, dsp=False, bram=False)
     try:
-        hardware, training = (
-            replace(subject.hardware, dsp=False, bram=False),
-            None if subject.model else subject.training,
-        )
-        return {"budget": budget} | subject.point(compile_model(model, subject.data, precision, hardware, training)[1])
-    except BudgetError:
+        return {"budget": budget} | subject.point(compile_model(model, subject.data, precision, logic_only, jobs=1))
+    except (BudgetError, InputError):  # out of reach, or too loose for the smallest of several targets
         return None
 
 
@@ -150,32 +160,38 @@ def _sections(
     ]
 
 
+def _finding(subject: Subject, errors: list[Row], neuron: str, label: str) -> str:
+    exact = _medians(errors, "float_mse", neuron=neuron)[1][0]
+    widest = max(variable.span for variable in subject.data.signature.outputs)
+    goal = _GOAL_FACTOR**2 * exact or (_GOAL_SHARE * widest) ** 2
+    needs = []
+    for rounding in subject.roundings:
+        pairs = zip(*_medians(errors, "mse", neuron=neuron, rounding=rounding), strict=True)
+        enough = next((bits for bits, mse in pairs if mse <= goal), "more")
+        needs.append(f"{enough} ({rounding})")
+    return f"float {label} {exact:.3g}; bits to stay within {goal:.3g}: {', '.join(needs)}"
+
+
 def study_word_lengths(subject: Subject, studying: Studying, sweep: Sweep) -> Study:
+    training = subject.training
+    seeds = range(training.seed, training.seed + (studying.seeds or _SEEDS))
+    sized = subject
     if subject.model:
-        neurons, seeds, sized = [subject.model.describe()], range(1), subject
+        neurons = [subject.model.describe()]
+        seeds = range(1)
     elif subject.has_rules:
-        neurons, seeds, sized = (
-            ["rules"],
-            range(subject.training.seed, subject.training.seed + (studying.seeds or 3)),
-            subject,
-        )
+        neurons = ["rules"]
     else:
-        neurons = list(studying.neurons or ([subject.training.neuron] if subject.training.neuron else _NEURONS))
-        seeds = range(subject.training.seed, subject.training.seed + (studying.seeds or 3))
+        neurons = list(studying.neurons or ([training.neuron] if training.neuron else _NEURONS))
         (hidden,) = sweep.run(_hidden, [()], (subject,))
-        sized = replace(subject, training=replace(subject.training, hidden=hidden))
+        sized = replace(subject, training=replace(training, hidden=hidden))
     cases = [(neuron, seed, studying.word_lengths) for neuron in neurons for seed in seeds]
     trials = sweep.run(_at_word_lengths, cases, (sized,))
-    errors, sources = ([row for trial in trials for row in trial[part]] for part in (0, 1))
+    errors = [row for of_trial, _ in trials for row in of_trial]
+    sources = [row for _, of_trial in trials for row in of_trial]
     front = [row for row in sweep.run(_at_budget, [(factor,) for factor in _BUDGETS], (subject,)) if row]
-    label, findings = "share of wrong classes" if subject.data.signature.classes else "MSE", []
-    for neuron in neurons:
-        exact, needs = _medians(errors, "float_mse", neuron=neuron)[1][0], []
-        goal = 1.21 * exact or (0.002 * max(own.span for own in subject.data.signature.outputs)) ** 2
-        for rounding in subject.roundings:
-            pairs = zip(*_medians(errors, "mse", neuron=neuron, rounding=rounding), strict=True)
-            needs.append(f"{next((bits for bits, mse in pairs if mse <= goal), 'more')} ({rounding})")
-        findings.append((neuron, f"float {label} {exact:.3g}; bits to stay within {goal:.3g}: {', '.join(needs)}"))
+    label = "share of wrong classes" if subject.data.signature.classes else "MSE"
+    findings = [(neuron, _finding(subject, errors, neuron, label)) for neuron in neurons]
     findings += [("By budget", f"{label} {row['mse']:.3g} in about {row['cells']:,} cells") for row in front]
     sections = _sections(neurons, label, errors, sources, front)
     title = f"What quantization costs on {subject.data.source}"
