@@ -9,7 +9,7 @@ from types import GenericAlias
 from typing import Any
 
 from f3hw.errors import InputError, require
-from f3hw.files import Location, read_bytes, write_file
+from f3hw.files import Location, read_bytes, require_output, write_file
 from f3hw.migrations import VERSION, migrate
 from f3hw.models.model import Model
 from f3hw.models.rules.base import RuleBase
@@ -64,14 +64,21 @@ def is_fis(path: Location) -> bool:
     return Path(path).suffix.lower() == ".fis"
 
 
+def text_for(document: Any, path: Location) -> str:
+    """The contents of a file of that name."""
+    if not is_fis(path):
+        return dumps(obtain(document, *FORMATS))
+    from f3hw.models.rules.fis_writing import fis_text
+
+    return fis_text(obtain(document, MODEL).function_as(RuleBase), Path(path).stem)
+
+
 def save(document: Any, path: Location) -> None:
     """Write a float or a fixed-point model. A rule base may go to a .fis file."""
-    if is_fis(path):
-        from f3hw.models.rules.fis_writing import fis_text
-
-        text = fis_text(obtain(document, MODEL).function_as(RuleBase), Path(path).stem)
-    else:
-        text = dumps(obtain(document, *FORMATS))
+    document = obtain(document, *FORMATS)
+    text = text_for(document, path)
+    if not (Path(path).is_file() and Path(path).read_bytes() == text.encode()):
+        require_output(path, None if is_fis(path) else _format_of(document, FORMATS))
     write_file(path, text)
 
 
@@ -103,7 +110,11 @@ def _load_json(path: Path, formats: tuple[str, ...]) -> Any:
     if version not in range(1, VERSION + 1):
         raise InputError(f"{path} has the format version {version!r}, and this f3hw reads {VERSION}. Upgrade f3hw")
     try:
-        return _schema(format_name).validate_python((migrate(body, version),))[0]
+        body = migrate(body, version)
+    except (AttributeError, KeyError, TypeError):
+        raise InputError(f"{path} is damaged: it lacks a part of format version {version}") from None
+    try:
+        return _schema(format_name).validate_python((body,))[0]
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:])) or "its top level"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from math import inf, isfinite
 from numbers import Integral, Real
+from typing import Any
 
 _MOST_CHOICES_LISTED = 30  # a table may have hundreds of columns, and a message must stay readable
 
@@ -25,7 +26,11 @@ class VerificationError(F3hwError):
 
 
 class BudgetError(F3hwError):
-    """No circuit was found that keeps the error budget."""
+    """No circuit was found that keeps the error budget. `best` is the fixed-point model that came nearest."""
+
+    def __init__(self, message: str, best: Any = None) -> None:
+        super().__init__(message)
+        self.best = best
 
 
 class DoesNotFitError(F3hwError):

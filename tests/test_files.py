@@ -25,9 +25,9 @@ def test_one_foreign_file_stops_the_whole_write(tmp_path):
 
 
 def test_models_survive_a_round_trip(model, fixed, tmp_path):
-    for document in (model, fixed):
-        f3hw.save(document, tmp_path / "file.json")
-        assert f3hw.load(tmp_path / "file.json") == document
+    for document, name in ((model, "model.json"), (fixed, "fixed.json")):
+        f3hw.save(document, tmp_path / name)
+        assert f3hw.load(tmp_path / name) == document
 
 
 @pytest.mark.parametrize(

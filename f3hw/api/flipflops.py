@@ -10,7 +10,7 @@ from f3hw.compile.uniform.flipflops import quantize_flipflop
 from f3hw.data.columns import degrees_in
 from f3hw.data.tables import as_table
 from f3hw.errors import InputError, choose
-from f3hw.files import Location, write_file
+from f3hw.files import Location, require_output, write_file
 from f3hw.fuzzy.flipflops import FlipFlop, flipflop
 from f3hw.options import Reading, split_options
 from f3hw.report.traces import CONTROLS, Trace
@@ -45,6 +45,7 @@ def simulate_flipflop(
     fixed = quantize_flipflop(name, bits, p=p)
     trace = Trace.of(element, fixed, _read_inputs(element, data, options))
     if output:
+        require_output(output, None, data)
         write_file(output, trace.csv() if kind == "csv" else trace.vcd())
     return trace
 

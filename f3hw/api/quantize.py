@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from f3hw.api.folders import save_in_folder
 from f3hw.api.sources import rows_for
+from f3hw.api.unfinished import keeping_progress
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.compiler import compile_model
-from f3hw.documents import obtain, save
-from f3hw.files import Location, require_writable
+from f3hw.documents import FIXED, MODEL, obtain
+from f3hw.files import Location, require_output
 from f3hw.models.model import Model
 from f3hw.options import Hardware, Precision, Reading, split_options
 from f3hw.targets.devices import target_of
@@ -17,10 +19,13 @@ def quantize(model: Model | Location, data: Any = None, output: Location | None 
     """Turn a float model into a circuit. The options are those of `Reading`, `Precision` and `Hardware`."""
     reading, precision, hardware = split_options(options, Reading, Precision, Hardware)
     target_of(hardware)
-    if output is not None:
-        require_writable(Path(output).parent, [Path(output).name])
-    trained = obtain(model, "f3hw-model")
-    _, fixed = compile_model(trained, rows_for(trained, data, reading, model), precision, hardware)
-    if output is not None:
-        save(fixed, output)
+    require_output(output, FIXED, model, data)
+    trained = obtain(model, MODEL)
+    rows = rows_for(trained, data, reading, model)
+    if output is None:
+        return compile_model(trained, rows, precision, hardware)
+    path = Path(output)
+    with keeping_progress(path, path.with_name(f"unfinished.{path.name}"), data):
+        fixed = compile_model(trained, rows, precision, hardware)
+    save_in_folder(fixed, path)
     return fixed

@@ -9,9 +9,9 @@ from f3hw.api.sources import rows_for
 from f3hw.backends.folding import Folding
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.uniform.reloading import loadable_layers, quantize_like
-from f3hw.documents import dumps, obtain
+from f3hw.documents import FIXED, MODEL, dumps, obtain
 from f3hw.errors import InputError
-from f3hw.files import Location, write_files
+from f3hw.files import Location, is_same_file, require_output, write_files
 from f3hw.models.model import Model
 from f3hw.options import Reading, split_options
 
@@ -33,19 +33,22 @@ def reload(directory: Location, model: Any, data: Any = None, output: Location |
 
     A float model is quantized on `data`, for the core's own ports. Its fixed-point model is written beside `output`.
     """
-    exported, given = read_exported(directory), obtain(model, "f3hw-model", "f3hw-fixed")
+    require_output(output, None, model, data)
+    exported = read_exported(directory)
     if not exported.core.address_bits:
         raise InputError(f"the core in {directory} cannot load weights. Export it with --reload")
-    if isinstance(given, Model):
-        given = quantize_like(exported.fixed, given, rows_for(given, data, *split_options(options, Reading)))
-    image = Image(
-        tuple(Folding(exported.fixed, exported.core.lanes, True).writes(loadable_layers(exported.fixed, given))),
-        given,
-        (),
-    )
+    fixed = obtain(model, MODEL, FIXED)
+    if isinstance(fixed, Model):
+        fixed = quantize_like(exported.fixed, fixed, rows_for(fixed, data, *split_options(options, Reading)))
+    folding = Folding(exported.fixed, exported.core.lanes, reloadable=True)
+    image = Image(tuple(folding.writes(loadable_layers(exported.fixed, fixed))), fixed, ())
     if output is None:
         return image
     path = Path(output)
-    files = {path.name: image.text(), f"{path.stem}.fixed.json": dumps(given)}
+    beside = path.with_name(f"{path.stem}.fixed.json")
+    files = {path.name: image.text()}
+    if not is_same_file(beside, model):
+        require_output(beside, FIXED)
+        files[beside.name] = dumps(fixed)
     write_files(path.parent, files)
-    return replace(image, files=tuple(path.with_name(name) for name in files))
+    return replace(image, files=(path, beside))

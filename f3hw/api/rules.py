@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from f3hw.documents import obtain, save
+from f3hw.documents import MODEL, obtain, save
 from f3hw.errors import choose
-from f3hw.files import Location, write_file
+from f3hw.files import Location, require_output, write_file
 from f3hw.models.rules.base import RuleBase
 from f3hw.models.rules.sentences import sentences
 
@@ -16,6 +16,7 @@ def show_rules(model: Any, output: Location | None = None) -> list[str]:
     base = loaded.function_as(RuleBase)
     if output is not None:
         kind = choose("file type", Path(output).suffix.removeprefix("."), ("png", "svg", "pdf", "fis", "json"))
+        require_output(output, MODEL if kind == "json" else None, model)
         if kind in ("fis", "json"):
             save(loaded, output)
         else:

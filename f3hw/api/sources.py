@@ -1,6 +1,7 @@
 """What a command starts from: a table, or a model with or without its table."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,13 +38,13 @@ def rows_for(model: Model, data: Any, reading: Reading, source: Any = None) -> D
 
 
 def model_and_rows(
-    source: Any, data: Any, reading: Reading, columns: Columns, loaded: Model | None = None
+    source: Any, data: Any, reading: Reading, columns: Columns, loaded: Model | None = None, task: str | None = None
 ) -> tuple[Model | None, Dataset]:
-    """The float model, if the source is one, and the rows."""
+    """The float model, if the source is one, and the rows. `task` holds unless `columns` names one."""
     if is_model(source):
         refuse_unused(columns)
         model = loaded or obtain(source, "f3hw-model")
         return model, rows_for(model, data, reading, source)
     if data is not None:
         raise InputError("--data goes with a model file, and the source is a table already")
-    return None, dataset_from(as_table(source, reading), columns)
+    return None, dataset_from(as_table(source, reading), replace(columns, task=columns.task or task))

@@ -23,11 +23,13 @@ def synth(directory: Location, board: str | None = None, **options: Any) -> Synt
 
     The options of `Hardware` default to the core's.
     """
-    (hardware,), folder = split_options(options, Hardware), Path(directory)
+    (hardware,) = split_options(options, Hardware)
+    folder = Path(directory)
     if board is None:
         return measure_core(*read_core(folder), hardware)
     exported = read_exported(folder)
-    chosen, names = board_named(board, exported.core.interface), board_names(exported.core.top)
+    chosen = board_named(board, exported.core.interface)
+    names = board_names(exported.core.top)
     require_writable(folder, names)
     with keeping_waveform(folder):
         bitstream, files = make_bitstream(exported, chosen, chosen.fitted(hardware.over(exported.core.hardware)))

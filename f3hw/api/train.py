@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from f3hw.api.folders import save_in_folder
 from f3hw.data.columns import dataset_from
 from f3hw.data.tables import as_table
-from f3hw.documents import is_fis, save
+from f3hw.documents import MODEL, is_fis, save
 from f3hw.errors import require
-from f3hw.files import Location, require_writable
+from f3hw.files import Location, require_output
 from f3hw.models.model import Model
 from f3hw.options import Columns, Reading, Training, split_options
 from f3hw.training.fitting import train_model
@@ -36,9 +37,9 @@ def train(data: Any, output: Location | None = None, **options: Any) -> Model:
     path = None if output is None else Path(output)
     if path:
         require(training.makes_rules or not is_fis(path), "the output for a network", "a .json file", path.name)
-        require_writable(path.parent, [path.name])
+        require_output(path, None if is_fis(path) else MODEL, data)
     model = train_model(dataset_from(as_table(data, reading), columns), training)
     keep_if_interrupted(model, path)
     if path:
-        save(model, path)
+        save_in_folder(model, path)
     return model

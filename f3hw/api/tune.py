@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from f3hw import progress
+from f3hw.api.folders import save_in_folder
 from f3hw.api.sources import rows_for
 from f3hw.api.train import Interrupted
 from f3hw.data.dataset import Dataset
-from f3hw.documents import obtain, save
+from f3hw.documents import MODEL, is_fis, obtain
 from f3hw.errors import require
-from f3hw.files import Location, require_writable
+from f3hw.files import Location, require_output
 from f3hw.models.grid import grid_points
 from f3hw.models.model import Model
 from f3hw.models.rules.base import RuleBase
@@ -73,7 +74,7 @@ def tune(
     given = obtain(model, "f3hw-model")
     require((data is None) != (objective is None), "one of data and objective", "given", (data, objective))
     if output is not None:
-        require_writable(Path(output).parent, [Path(output).name])
+        require_output(output, None if is_fis(output) else MODEL, model, data)
     rows = None if data is None else rows_for(given, data, reading).sample(_MOST_ROWS)
     original = given.function_as(RuleBase)
 
@@ -92,7 +93,7 @@ def tune(
         best = pruned
     tuned = Tuned(Model(given.signature, best), before=measure(original), after=measure(best), collapsed=collapsed)
     if output is not None:
-        save(tuned.model, output)
+        save_in_folder(tuned.model, Path(output))
     if result.stopped == "interrupted":
         raise Interrupted(tuned.model, None if output is None else Path(output))
     return tuned

@@ -2,8 +2,11 @@
 
 import logging
 import os
+import signal
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -29,11 +32,22 @@ class _Notes(logging.Handler):
         print(f"note: {record.getMessage()}", file=sys.stderr)
 
 
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """So that a job that a scheduler ends keeps its model too."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Any failure ends in one message. F3HW_DEBUG=1 adds its traceback."""
     progress.log.handlers = [_Notes()]
     try:
-        return commands.main(arguments, "f3hw", standalone_mode=False) or 0
+        with _sigterm_as_ctrl_c():
+            return commands.main(arguments, "f3hw", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
         return error.exit_code

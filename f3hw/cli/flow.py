@@ -62,7 +62,7 @@ def quantize(model: str, output: str, data: str | None = None, **options: Any) -
 
 
 def exported(core: Any, folder: str) -> Outcome:
-    lines = summary.core_lines(core) + summary.port_lines(core.inputs, core.outputs, core.classes)
+    lines = summary.core_lines(core) + summary.port_lines(core.inputs, core.outputs, core)
     return Outcome(vars(core) | {"folder": folder}, [*lines, ("Folder", folder)])
 
 

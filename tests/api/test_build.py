@@ -18,11 +18,11 @@ def contents(folder):
 
 def test_build_runs_every_step(cli, table):
     summary = cli("build", table, "-o", "out", *QUICK)
-    for fact in ("float", "fixed-point", "80 held-out rows", "65,536 vectors", "cells", "MHz", "latency", "out/"):
+    for fact in ("float", "fixed-point", "held-out rows", "65,536 vectors", "cells", "MHz", "latency", "out/"):
         assert fact in summary
     assert {"model.json", "fixed.json", "core.json", "ripple.v", "report.html"} <= contents("out").keys()
     report = Path("out/report.html").read_text()
-    assert report.count("data:image/png") == 3 and not re.search(r"https?:|<script", report)
+    assert report.count("data:image/png") == 4 and not re.search(r"https?:|<script", report)
 
 
 def test_the_steps_give_the_same_files_as_build_at_any_thread_count(cli, table):
@@ -74,4 +74,6 @@ def test_ctrl_c_leaves_the_earlier_build_whole(cli, table, monkeypatch):
 
     monkeypatch.setattr("f3hw.api.build.check", interrupt)
     assert "interrupted" in cli("build", table, "-o", "out", *QUICK, "--seed", 1, fails=True)
-    assert contents("out") == before
+    after = contents("out")
+    assert after.keys() - before.keys() == {"unfinished.model.json", "unfinished.fixed.json"}
+    assert [name for name in before if after[name] != before[name]] == [".f3hw-written.json"]
