@@ -115,7 +115,8 @@ UNSEEN = {
 def plain_cells(model, data, budget):
     """The fewest cells with which rounding to the nearest keeps the budget. Packing counts them; routing adds none."""
     lengths = (f3hw.quantize(model, data, bits=bits, rounding="nearest") for bits in range(3, 25))
-    design = f3hw.component(fixed := next(own for own in lengths if max(own.score.rmse) <= budget), **LOGIC_ONLY)
+    fixed = next(fixed for fixed in lengths if max(fixed.score.rmse) <= budget)
+    design = f3hw.component(fixed, **LOGIC_ONLY)
     core, device = design.core, target_of(design.core.hardware)
     sources = core_verilog(design, fixed.about), harness(core.top, core.input_ports, core.output_ports)
     with scratch_folder() as folder:
@@ -125,9 +126,9 @@ def plain_cells(model, data, budget):
 
 def against_plain_rounding(name):
     data = table_of(*UNSEEN[name][::-1]) if name in UNSEEN else published("data", name)
-    columns = {"target": TABLES.get(name)}
+    columns = {"target": TABLES.get(name), "task": "regress"}
     model = f3hw.train(data, **columns, jobs=1)
-    budget = max(1.1 * max(model.training.score.rmse), 0.002 * max(own.span for own in model.signature.outputs))
+    budget = max(1.1 * max(model.training.score.rmse), 0.002 * max(output.span for output in model.signature.outputs))
     with TemporaryDirectory() as folder:
         built = f3hw.build(data, folder, **columns, max_rmse=budget, jobs=1, vectors=200_000, **LOGIC_ONLY)
     figures = max(built.fixed.score.rmse), built.synthesis.cells, predicted_cells(built.fixed)

@@ -34,7 +34,7 @@ def published(*parts):
 
 
 def dataset(name):
-    return dataset_from(read_table(published("data", name)), Columns(TABLES.get(name)))
+    return dataset_from(read_table(published("data", name)), Columns(TABLES.get(name), task="regress"))
 
 
 def timed(function, *arguments, **keywords):
