@@ -10,6 +10,7 @@ from f3hw.circuit.formats import FixedFormat, decode
 from f3hw.circuit.interpreter import run
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.stimulus import every_code, random_codes
+from f3hw.compile.ports import trained_codes
 from f3hw.compile.uniform.rule_gates import WireGates
 from f3hw.models.rules.inference import coverage
 from tests.random_rules import systems
@@ -48,8 +49,8 @@ def test_any_norm_has_gates_at_twelve_bits(norm):
 @given(systems())
 def test_a_circuit_follows_any_rule_base(system):
     model, fixed = system[0], f3hw.quantize(system[0], bits=12)
-    x = decode(fixed.inputs, random_codes(fixed.circuit.inputs, 500, RNG))
-    x = x[(x <= 10).all(axis=1) & (coverage(model.function, x) > 0.02)]
+    x = decode(fixed.inputs, random_codes(trained_codes(fixed.signature, fixed.inputs), 2000, np.random.default_rng(0)))
+    x = x[coverage(model.function, x) > 0.02]
     errors = np.abs(fixed.predict(x) - model.predict(x)) / model.signature.outputs[0].span
     assert np.quantile(np.append(errors, 0), 0.9 if "maxima" in model.function.defuzzifier else 0.99) < 0.01
 
