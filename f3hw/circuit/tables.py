@@ -133,9 +133,10 @@ def split_table(address: Wire, targets: Floats, weights: Floats, split: Split) -
             slope = _at_segment(group, slopes * 2 ** (low_bits - 1))
             corrections.append(partial_product(address, below, slope, cut=above - split.base))
     # The base table comes last, so that it makes up for what the corrections get wrong on average.
-    known = {address.index: np.arange(len(targets)).clip(*address.interval)}
+    possible = np.arange(len(targets)).clip(*address.interval)
+    known = {address.index: possible}
     segment = address >> low_bits
-    rest = targets - sum(correction.values(known) for correction in corrections)
+    rest = targets[possible] - sum(correction.values(known) for correction in corrections)
     return corrections, segment, rest.reshape(segments.shape).mean(axis=1)[segment.addresses]
 
 
