@@ -33,14 +33,14 @@ module jk_lukasiewicz_neuron8(x, y, clk);
   always @(posedge clk)
     if (_subtract6[8]) y <= 8'h00;
     else y <= _subtract6[7:0];
+  assign { _0_[8], _min4 } = _add3[8] ? 9'h0ff : { 1'h0, _add3[7:2], x[1:0] };
+  assign _add5 = _min4 + _min4;
   assign { _1_[9], _subtract6 } = _add5_1 - 8'hff;
   always @(posedge clk)
     _add5_1 <= _add5;
   assign _add3[8:2] = x[7:2] + 5'h13;
-  assign { _0_[8], _min4 } = _add3[8] ? 9'h0ff : { 1'h0, _add3[7:2], x[1:0] };
-  assign _add5 = _min4 + _min4;
-  assign _add3[1:0] = x[1:0];
   assign _0_[7:0] = _min4;
   assign _1_[8:0] = _subtract6;
+  assign _add3[1:0] = x[1:0];
 endmodule
 /* verilator lint_restore */

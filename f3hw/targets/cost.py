@@ -118,6 +118,16 @@ def is_gate(circuit: Circuit, index: int) -> bool:
     return op is Op.SELECT and Interval(0, 0) in (circuit.intervals[operand] for operand in operands[1:])
 
 
+def is_clamp(circuit: Circuit, index: int) -> bool:
+    """Whether a node puts a constant ceiling on a value that has just got a constant floor."""
+    op, operands, _ = circuit.nodes[index]
+    if op is not Op.MIN or circuit.nodes[operands[0]].op is not Op.MAX:
+        return False
+    floor = circuit.intervals[circuit.nodes[operands[0]].operands[1]]
+    ceiling = circuit.intervals[operands[1]]
+    return floor.size == ceiling.size == 1 and floor.low <= ceiling.low
+
+
 def _adder(bits: int, family: Family) -> Cost:
     return Cost(adder_cells(bits, family), family.delays.carry_entry + family.delays.carry_bit * bits)
 
@@ -154,7 +164,8 @@ def node_cost(circuit: Circuit, zeros: list[int], index: int, family: Family) ->
             return _comparator(sources[0], sources[1], family)
         case Op.MIN | Op.MAX:
             comparator = _comparator(sources[0], sources[1], family)
-            return Cost(width + comparator.cells, family.delays.lut + comparator.delay)
+            multiplexers = 0 if is_clamp(circuit, index) else width  # a clamp's ceiling shares its floor's
+            return Cost(multiplexers + comparator.cells, family.delays.lut + comparator.delay)
         case Op.SELECT:
             return lut_for_each_bit
         case Op.LOOKUP:

@@ -24,13 +24,26 @@ def resized(value: Value, width: int) -> Value:
     return Cat(value, filler.replicate(max(width - len(value), 0)))[:width]
 
 
+def _is_below(value: Value, limit: int) -> Value:
+    """As gates, since Yosys would give a comparison a carry chain, at three times the cells."""
+    bits = list(value)
+    if value.shape().signed:  # offset binary orders as two's complement does
+        bits[-1] = ~bits[-1]
+        limit += 1 << (len(bits) - 1)
+    if not 0 < limit < 1 << len(bits):
+        return Const(limit > 0, 1)
+    lowest = (limit & -limit).bit_length() - 1
+    reaches = bits[lowest]
+    for place in range(lowest + 1, len(bits)):
+        reaches = bits[place] & reaches if limit >> place & 1 else bits[place] | reaches
+    return ~reaches
+
+
 def _less(a: Value, b: Value) -> Value:
-    """a < b. Against 0, and against a ceiling of all ones, that is a look at the top bits and no adder."""
-    if isinstance(b, Const) and b.value == 0:
-        return a[-1] if a.shape().signed else Const(0, 1)
-    if isinstance(a, Const) and a.value >= 0 and (a.value & (a.value + 1)) == 0:
-        above = b[a.value.bit_length() :].any()
-        return above & ~b[-1] if b.shape().signed else above
+    if isinstance(b, Const):
+        return _is_below(a, b.value)
+    if isinstance(a, Const):
+        return ~_is_below(b, a.value + 1)
     return a < b
 
 
@@ -107,7 +120,7 @@ class Datapath:
             case Op.WRAP:
                 return resized(a, argument)
             case Op.MIN:
-                return Mux(_less(b, a), b, a)
+                return Mux(_less(b, self._before_floor(index, a)), b, a)
             case Op.MAX:
                 return Mux(_less(a, b), b, a)
             case Op.LESS:
@@ -115,6 +128,14 @@ class Datapath:
             case Op.SELECT:
                 return Mux(a, b, c)
         return self._read_luts(index, a)
+
+    def _before_floor(self, index: int, operand: Value) -> Value:
+        """What a ceiling compares. If both ends of a clamp look at its input, one LUT a bit serves them both."""
+        stages = self._mapping.stages
+        floor = self._circuit.nodes[index].operands[0]
+        if not cost.is_clamp(self._circuit, index) or stages[floor] != stages[index]:
+            return operand
+        return self._value(self._circuit.nodes[floor].operands[0], stages[index])
 
     def _sum(self, index: int, a: Value, b: Value) -> Value:
         """An adder for only those bits that can carry. The ones below them are wired through."""
