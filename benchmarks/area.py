@@ -13,6 +13,7 @@ from f3hw.api.folders import read_exported
 from f3hw.backends import packing
 from f3hw.backends.verilog import core_verilog
 from f3hw.circuit.formats import decode, encode
+from f3hw.errors import BudgetError
 from f3hw.report.figures import encoded, figure
 from f3hw.studies.functions import FUNCTIONS
 from f3hw.targets.devices import target_of
@@ -130,9 +131,12 @@ def against_plain_rounding(name):
     model = f3hw.train(data, **columns, jobs=1)
     budget = max(1.1 * max(model.training.score.rmse), 0.002 * max(output.span for output in model.signature.outputs))
     with TemporaryDirectory() as folder:
-        built = f3hw.build(data, folder, **columns, max_rmse=budget, jobs=1, vectors=200_000, **LOGIC_ONLY)
+        try:
+            built = f3hw.build(data, folder, **columns, max_rmse=budget, jobs=1, vectors=200_000, **LOGIC_ONLY)
+        except BudgetError:
+            return budget, None
     figures = max(built.fixed.score.rmse), built.synthesis.cells, predicted_cells(built.fixed)
-    return budget, *figures, *plain_cells(model, data, budget)
+    return budget, (*figures, *plain_cells(model, data, budget))
 
 
 def unseen():
@@ -140,9 +144,11 @@ def unseen():
     heading(title, "data", "budget", "RMSE", "cells", "cost model", "plain: bits", "plain: cells", "ratio")
     names, ratios, misses = [*UNSEEN, *TABLES], [], []
     with ProcessPoolExecutor() as pool:
-        for name, (budget, rmse, cells, modelled, bits, plain) in zip(
-            names, pool.map(against_plain_rounding, names), strict=True
-        ):
+        for name, (budget, figures) in zip(names, pool.map(against_plain_rounding, names), strict=True):
+            if figures is None:
+                row(name, budget, "refused", *[""] * 5)
+                continue
+            rmse, cells, modelled, bits, plain = figures
             row(name, budget, rmse, cells, round(modelled), bits, f"{plain:,}", f"{plain / cells:.1f}×")
             ratios.append(plain / cells)
             misses.append(abs(modelled / cells - 1))

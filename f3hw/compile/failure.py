@@ -66,7 +66,8 @@ def explain_miss(job: Job, budget: Budget, holdout: Holdout, nearest: FixedModel
     if budget.max_error and budget.is_kept_by(nearest.score):
         message += ", but not on every code, with room for the float model's misfit"
     elif not budget.is_default and budget.is_kept_by(nearest.score):
-        message += ", but that leaves no margin on the rows that choose"
+        expected = holdout.expected
+        message += f", but the float model alone has {budget.figures_of(expected)} on {expected.basis}"
     message += f". The limit is {_cause(job, budget, holdout, nearest)}"
     if options := _ports_of_the_rows(whole):
         message += f". A table of the rows keeps it at those rows; if no other input occurs, say so with {options}"

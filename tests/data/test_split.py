@@ -45,7 +45,8 @@ def test_repeats_of_a_reading_stay_together(seed, jitter):
 def test_a_slow_log_is_held_out_in_stretches(seed):
     rng = np.random.default_rng(seed)
     time = np.linspace(0, 1, 2000)[:, None]
-    kind, folds = fold_of_each_row(dataset(np.sin(time * (17, 29) + rng.random(2)), rng), seed)
+    spiral = (0.2 + time) * np.sin(rng.uniform(20, 40) * time + (0, np.pi / 2))
+    kind, folds = fold_of_each_row(dataset(spiral, rng), seed)
     assert kind == "stretches" and np.mean(folds[1:] == folds[:-1]) > 0.85
 
 
