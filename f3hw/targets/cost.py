@@ -16,6 +16,7 @@ _SHORTEST_CARRY_CHAIN = 4  # Yosys makes shorter adders of LUTs
 _BITS_COMPARED_BY_A_CELL = 3  # with a constant
 _CLUSTER_ADDRESS_BITS = 7  # a larger table spans several clusters of LUTs
 _CLUSTER_JOINS = 1.1  # about what the multiplexers between clusters add to a table whose entries are not known yet
+_ADDERS_IN_A_CHAIN = 1.6  # on average, in the circuits of smooth functions
 _WASTED_BITS = 0.5  # a range fills its top bit only in part
 
 
@@ -31,9 +32,20 @@ def adder_cells(bits: int, family: Family) -> int:
     return ceil(bits / granule) * granule + family.logic.carry_overhead
 
 
+def shares_chains(family: Family) -> bool:
+    """Whether a carry chain's overhead is more than the guard bit between two adders in one chain."""
+    return family.logic.carry_overhead > 1
+
+
+def chain_overhead(family: Family, adders: float) -> float:
+    """`adder_cells` less the bits, averaged over widths, for each of this many adders that may share a chain."""
+    overhead = family.logic.carry_overhead + (family.logic.carry_granule - 1) / 2
+    return overhead / adders if shares_chains(family) else overhead
+
+
 def mean_adder_overhead(family: Family) -> float:
-    """`adder_cells` less the bits, averaged over widths that are not whole numbers yet."""
-    return family.logic.carry_overhead + (family.logic.carry_granule - 1) / 2 + _WASTED_BITS
+    """In a small circuit, and for widths that are not whole numbers yet."""
+    return chain_overhead(family, _ADDERS_IN_A_CHAIN) + _WASTED_BITS
 
 
 def table_bit_cells(address_bits: Any, family: Family) -> Floats:
@@ -128,7 +140,7 @@ def is_clamp(circuit: Circuit, index: int) -> bool:
     return floor.size == ceiling.size == 1 and floor.low <= ceiling.low
 
 
-def _adder(bits: int, family: Family) -> Cost:
+def adder(bits: int, family: Family) -> Cost:
     return Cost(adder_cells(bits, family), family.delays.carry_entry + family.delays.carry_bit * bits)
 
 
@@ -138,7 +150,7 @@ def _comparator(left: Interval, right: Interval, family: Family) -> Cost:
         return Cost()  # the sign bit
     if right.size == 1:
         return Cost(bits // _BITS_COMPARED_BY_A_CELL, family.delays.carry_entry)
-    return _adder(bits, family)
+    return adder(bits, family)
 
 
 def _table(table: Table, address: Interval, family: Family) -> Cost:
@@ -158,7 +170,7 @@ def node_cost(circuit: Circuit, zeros: list[int], index: int, family: Family) ->
         case Op.ADD | Op.SUBTRACT:
             start = adder_start(circuit, zeros, index)
             if start is not None:
-                return _adder(width - start, family)
+                return adder(width - start, family)
             return lut_for_each_bit if op is Op.SUBTRACT else Cost()
         case Op.LESS:
             return _comparator(sources[0], sources[1], family)

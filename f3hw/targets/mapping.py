@@ -1,5 +1,8 @@
-"""Fitting a circuit to a device: which products get a DSP, which tables block RAM, and where registers go."""
+"""Fitting a circuit to a device: which products get a DSP, which tables block RAM, which adders a shared
+carry chain, and where registers go.
+"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from f3hw.circuit.arithmetic import product_by_adders, signed_digits
@@ -8,6 +11,7 @@ from f3hw.circuit.graph import Circuit
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.operations import Op
 from f3hw.targets import cost
+from f3hw.targets.chains import MOST_BITS, Chain, shared_chains
 from f3hw.targets.family import Device
 
 # A block has to save this many cells to be worth using.
@@ -25,6 +29,8 @@ class Mapping:
 
     circuit: Circuit
     in_ram: dict[int, int]  # the tables in block RAM, and how many blocks each takes
+    chains: dict[int, Chain]  # of each adder that shares one
+    order: tuple[int, ...]  # of the nodes, with the operands of a whole chain before it
     stages: tuple[int, ...]  # the registers between the inputs and a node's operands
     registered: frozenset[int]  # nodes whose result appears one stage later
     latency: int
@@ -86,35 +92,56 @@ def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> dict[in
 
 
 def _schedule(
-    circuit: Circuit, delays: list[float], registered: dict[int, float], period: float
+    circuit: Circuit,
+    order: Sequence[int],
+    chains: dict[int, Chain],
+    delays: list[float],
+    registered: dict[int, float],
+    period: float,
 ) -> tuple[tuple[int, ...], int]:
     """Each node's stage, as soon as possible, and the latency. `registered` has the delay after a node's register."""
-    stages = []
-    arrivals: list[tuple[int, float]] = []  # the stage in which a result is there, and how far into the period
-    for index, node in enumerate(circuit.nodes):
-        stage, time = max((arrivals[operand] for operand in node.operands), default=(0, 0.0))
+    stages = [0] * len(order)
+    arrivals = [(0, 0.0)] * len(order)  # the stage in which a result is there, and how far into the period
+    for index in order:
+        together = [slot.node for slot in chains[index].slots] if index in chains else [index]
+        operands = [operand for member in together for operand in circuit.nodes[member].operands]
+        stage, time = max((arrivals[operand] for operand in operands), default=(0, 0.0))
         if time and delays[index] and time + delays[index] > period:
             stage += 1
             time = 0.0
-        stages.append(stage)
-        arrivals.append((stage + 1, registered[index]) if index in registered else (stage, time + delays[index]))
+        stages[index] = stage
+        arrivals[index] = (stage + 1, registered[index]) if index in registered else (stage, time + delays[index])
     ends = [arrivals[output] for output in circuit.outputs]
     return tuple(stages), max(1, *(stage + (time > 0) for stage, time in ends))
 
 
-def map_circuit(circuit: Circuit, device: Device) -> Mapping:
-    """A circuit with state cannot be pipelined, and so has no block RAM either."""
+def map_circuit(circuit: Circuit, device: Device, shares_chains: bool = True) -> Mapping:
+    """A circuit with state cannot be pipelined, and so has no block RAM or shared chains either."""
     if any(node.op is Op.MULTIPLY for node in circuit.nodes):
         circuit = _expand_products(circuit, _dsp_products(circuit, device))
+    family = device.family
     zeros = cost.trailing_zeros(circuit)
-    costs = [cost.node_cost(circuit, zeros, index, device.family) for index in range(len(circuit.nodes))]
+    costs = [cost.node_cost(circuit, zeros, index, family) for index in range(len(circuit.nodes))]
     cells = [node.cells for node in costs]
+    order: Sequence[int] = range(len(costs))
     if circuit.states:
-        return Mapping(circuit, {}, (0,) * len(costs), frozenset(), 1, sum(cells), sum(cells))
+        return Mapping(circuit, {}, {}, tuple(order), (0,) * len(costs), frozenset(), 1, sum(cells), sum(cells))
 
     in_ram = _ram_tables(circuit, cells, device)
-    timing = device.family.delays
+    timing = family.delays
+    period = 1000 / (device.clock * device.slowness * _ROUTING_MARGIN) - timing.register
     delays = [node.delay for node in costs]
+    chains = {}
+    if shares_chains and cost.shares_chains(family):
+        most_bits = min(int((period - timing.carry_entry) / timing.carry_bit), MOST_BITS)
+        shared, order = shared_chains(circuit, zeros, cells, most_bits, family)
+        for chain in shared:
+            whole = cost.adder(chain.length, family)
+            for slot in chain.slots:
+                chains[slot.node] = chain
+                cells[slot.node] = whole.cells / len(chain.slots)
+                delays[slot.node] = whole.delay
+
     registered = {}
     block_price = 0
     for index, node in enumerate(circuit.nodes):
@@ -129,7 +156,7 @@ def map_circuit(circuit: Circuit, device: Device) -> Mapping:
             block_price += _PRICE_OF_A_RAM * in_ram[index]
         elif cost.is_gate(circuit, index):
             registered[index] = 0.0
-    period = 1000 / (device.clock * device.slowness * _ROUTING_MARGIN) - timing.register
-    stages, latency = _schedule(circuit, delays, registered, period)
+    stages, latency = _schedule(circuit, order, chains, delays, registered, period)
     logic = sum(count for index, count in enumerate(cells) if index not in registered)
-    return Mapping(circuit, in_ram, stages, frozenset(registered), latency, logic, logic + block_price)
+    area = logic + block_price
+    return Mapping(circuit, in_ram, chains, tuple(order), stages, frozenset(registered), latency, logic, area)

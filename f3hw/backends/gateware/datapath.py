@@ -9,6 +9,7 @@ from amaranth.lib.memory import Memory
 from f3hw.circuit.intervals import Interval
 from f3hw.circuit.operations import Op
 from f3hw.targets import cost
+from f3hw.targets.chains import Chain, Slot
 from f3hw.targets.mapping import Mapping
 
 _SUMS = (Op.ADD, Op.SUBTRACT)
@@ -47,6 +48,12 @@ def _less(a: Value, b: Value) -> Value:
     return a < b
 
 
+def _slot_sum(sums: Value, slot: Slot, subtracts: bool) -> Value:
+    if not slot.is_unsigned:
+        return sums[: slot.bits].as_signed()
+    return Cat(sums[:-1], ~sums[-1]).as_signed() if subtracts and slot.has_guard else sums
+
+
 class Datapath:
     """Adds a mapped circuit's nodes and pipeline registers to a module. They move when `advance` is high."""
 
@@ -59,10 +66,11 @@ class Datapath:
         self._zeros = cost.trailing_zeros(self._circuit)
         self._addends = {operand for node in self._circuit.nodes if node.op in _SUMS for operand in node.operands}
         self._values: dict[tuple[int, int], Value] = {}  # by node and stage
+        self._slot_sums: dict[int, Value] = {}  # by node
 
     def outputs(self, stage: int) -> list[Value]:
         """The circuit's outputs, as they are `stage` registers after its inputs."""
-        for index in range(len(self._circuit.nodes)):
+        for index in self._mapping.order:
             self._value(index, self._ready_stage(index))
         return [self._value(index, stage) for index in self._circuit.outputs]
 
@@ -123,6 +131,8 @@ class Datapath:
                 return Mux(_less(b, self._before_floor(index, a)), b, a)
             case Op.MAX:
                 return Mux(_less(a, b), b, a)
+            case Op.LESS if index in self._mapping.chains:
+                return self._from_chain(index)[-1]
             case Op.LESS:
                 return _less(a, b)
             case Op.SELECT:
@@ -146,13 +156,46 @@ class Datapath:
         if start is None:
             a, b = resized(a, width), resized(b, width)
             return a ^ b if subtracts else a | b
-        high_a, high_b = a.shift_right(start), b.shift_right(start)
-        high = resized(high_a - high_b if subtracts else high_a + high_b, width)
+        if index in self._mapping.chains:
+            high = resized(self._from_chain(index), width)
+        else:
+            high_a, high_b = a.shift_right(start), b.shift_right(start)
+            high = resized(high_a - high_b if subtracts else high_a + high_b, width)
         if start == 0:
             return high
         low_is_from_a = subtracts or self._zeros[node.operands[1]] >= start
         low = resized(a if low_is_from_a else b, start)
         return Cat(low, high)
+
+    def _from_chain(self, index: int) -> Value:
+        """A sum or a difference, from its slot's start up. The whole chain is added on first use."""
+        if index not in self._slot_sums:
+            self._add_chain(self._mapping.chains[index])
+        return self._slot_sums[index]
+
+    def _add_chain(self, chain: Chain) -> None:
+        first = chain.slots[0].node
+        stage = self._mapping.stages[first]
+        pairs = [self._circuit.nodes[slot.node].operands for slot in chain.slots]
+        values = [[self._value(operand, stage) for operand in pair] for pair in pairs]
+        # Yosys would cut the chain at a constant guard. It finds that this one is 0 only after it has made the chain.
+        guard = Signal(name=f"_guard{first}")
+        varying = next(value for value in values[0] if not isinstance(value, Const))
+        self._m.d.comb += guard.eq(Const(0, 1) >> varying.as_unsigned())
+        lefts = []
+        rights = []
+        for slot, (a, b) in zip(chain.slots, values, strict=True):
+            lefts.append(resized(a.shift_right(slot.start), slot.bits))
+            rights.append(resized(b.shift_right(slot.start), slot.bits))
+            if slot.has_guard:
+                lefts.append(Const(chain.subtracts, 1))  # a 1 to borrow from
+                rights.append(guard)
+        sums = Signal(chain.length, name=f"_chain{first}", attrs={"keep": 1})
+        self._m.d.comb += sums.eq(Cat(lefts) - Cat(rights) if chain.subtracts else Cat(lefts) + Cat(rights))
+        low = 0
+        for slot in chain.slots:
+            self._slot_sums[slot.node] = _slot_sum(sums[low : low + slot.length], slot, chain.subtracts)
+            low += slot.length
 
     def _image(self, index: int, address: Value) -> tuple[np.ndarray, Value]:
         """A look-up's ROM image, and the bits of `address` that index it."""

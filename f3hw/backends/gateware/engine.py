@@ -39,8 +39,9 @@ class Engine:
         self.folding = folding
         self.stores = folding.stores(folding.network)
         self._banks = 2 if folding.reloadable else 1
-        self._products = map_circuit(folding.multipliers(), device)
-        self._requantizer = map_circuit(folding.requantizer(), self._spare_blocks(device))
+        # An idle lane's operands may be anything, and must not carry into another lane.
+        self._products = map_circuit(folding.multipliers(), device, shares_chains=False)
+        self._requantizer = map_circuit(folding.requantizer(), self._spare_blocks(device), shares_chains=False)
         flush = _FETCH_CLOCKS + self._products.latency + _SUM_CLOCKS + _FETCH_CLOCKS + self._requantizer.latency - 1
         self.clocks = sum(layer.groups * layer.steps + layer.in_last_group + flush for layer in folding.passes)
 
