@@ -79,6 +79,7 @@ class Training(Options):
     rbf: int | None = option(None, int, "Or fit this many Gaussian RBF units.")
     algorithm: Any = option("auto", str, "auto, bmam, bma, mbma, ibma, 3bma-qn, bea, pbga, ga, lm, ...")
     alpha: float | None = option(None, float, "Weight decay; 0 turns it off. [chosen from the data]")
+    class_weight: Any = option(None, str, "balanced, or LABEL=W to count a class W times. May be repeated.", many=True)
     tolerance: float | None = option(None, float, "An RMSE, as a share of the range, that needs no larger network.")
     max_time: float | None = option(None, float, "Search for this many seconds.")
     generations: int | None = option(None, int, "Stop after this many generations.")
@@ -105,6 +106,10 @@ class Training(Options):
     def __post_init__(self) -> None:
         if self.hidden is not None:
             self._set("hidden", _whole_numbers("hidden", self.hidden))
+        if self.class_weight in ("balanced", ("balanced",)):
+            self._set("class_weight", "balanced")
+        elif self.class_weight is not None:
+            self._set("class_weight", _named_numbers("class_weight", self.class_weight))
         require_whole("rules", self.rules, 1, limits.RULES)
         require_whole("rbf", self.rbf, 1, limits.RULES)
         require(str(self.sets) in ("None", "auto", *map(str, range(2, 33))), "sets", "2 to 32, or 'auto'", self.sets)
@@ -121,6 +126,22 @@ class Training(Options):
         require_whole("seed", self.seed, 0)
         require_whole("jobs", self.jobs, -1024, 1024)
         require(self.jobs != 0, "jobs", "a number of threads, or -1 for all cores", self.jobs)
+
+
+def _named_numbers(option_name: str, given: Any) -> tuple[tuple[str, float], ...]:
+    """Pairs of a name, or "" for all others, and a positive number: from N, "NAME=N", a mapping, or several."""
+    if isinstance(given, Mapping):
+        given = list(given.items())
+    pairs = []
+    for entry in given if isinstance(given, list | tuple) else [] if given is None else [given]:
+        name, number = entry if isinstance(entry, list | tuple) else str(entry).rpartition("=")[::2]
+        try:
+            number = float(number)
+        except (TypeError, ValueError):
+            raise InputError(f"{option_name} must be a number or NAME=NUMBER, but it is {entry!r}") from None
+        require_positive(option_name, number)
+        pairs.append((str(name), number))
+    return tuple(pairs)
 
 
 def _whole_numbers(name: str, given: Any) -> tuple[int, ...]:
@@ -148,58 +169,51 @@ class Tuning(Options):
         require_whole("seed", self.seed, 0)
 
 
-def _error_limits(option_name: str, given: Any) -> tuple[tuple[str, float], ...]:
-    """Pairs of a target's name, or "" for all others, and its limit: from E, "NAME=E", a mapping, or several."""
-    if isinstance(given, Mapping):
-        given = list(given.items())
-    pairs = []
-    for entry in given if isinstance(given, list | tuple) else [] if given is None else [given]:
-        name, limit = entry if isinstance(entry, tuple) else str(entry).rpartition("=")[::2]
-        try:
-            limit = float(limit)
-        except (TypeError, ValueError):
-            raise InputError(f"{option_name} must be a number or NAME=NUMBER, but it is {entry!r}") from None
-        require_positive(option_name, limit)
-        pairs.append((name, limit))
-    return tuple(pairs)
-
-
 @dataclass(frozen=True)
 class Precision(Options):
     bits: int | None = option(None, int, "Word length of weights and inner signals, and of the ports.")
     max_rmse: Any = option((), str, "Find the smallest circuit with this RMSE; NAME=E is for one target.", many=True)
     max_error: Any = option((), str, "... or with no larger error, on the rows and between them.", many=True)
     min_accuracy: float | None = option(None, float, "... or, for classes, with this accuracy, such as 0.95.")
+    max_cells: int | None = option(None, int, "Or find the most accurate circuit of at most this many cells.")
     monotonic: Any = option((), str, "An input along which no output may turn back. May be repeated.", many=True)
     effort: float = option(1.0, float, "Scales the time that the search for a small circuit takes.")
     input_bits: int | None = option(None, int, "Spread this many bits over the range of each input that is not whole.")
     port: Any = option((), str, "NAME=s8.4, NAME=u12 or NAME=BITS:LOW:HIGH. NAME may be p*; repeat it.", many=True)
     in_range: bool = option(False, bool, "Add an output bit that is 0 where an input is outside its trained range.")
+    scores: bool = option(False, bool, "Give a classifier's core an output for each class's score as well.")
     rounding: str = option("curvature", str, "How --bits rounds: curvature, nearest or truncate.")
 
     def __post_init__(self) -> None:
         require_whole("bits", self.bits, *limits.WORD_BITS)
         require_whole("input_bits", self.input_bits, 1, limits.WORD_BITS[1])
         for name in ("max_rmse", "max_error"):
-            self._set(name, _error_limits(name, getattr(self, name)))
+            self._set(name, _named_numbers(name, getattr(self, name)))
         for name in ("min_accuracy", "effort"):
             require_positive(name, getattr(self, name))
         require((self.min_accuracy or 0) <= 1, "min_accuracy", "a share, such as 0.95", self.min_accuracy)
         require(not (self.bits and self.has_budget), "bits", "left out when there is a budget", self.bits)
+        require_whole("max_cells", self.max_cells, 1)
+        is_alone = not (self.max_cells and self.has_error_budget)
+        require(is_alone, "max_cells", "left out when the error has a budget", self.max_cells)
         self._choose("rounding", *ROUNDINGS)
         for name in ("port", "monotonic"):
             given = getattr(self, name) or ()
             self._set(name, (given,) if isinstance(given, str) else tuple(given))
 
     @property
-    def has_budget(self) -> bool:
+    def has_error_budget(self) -> bool:
         return any((self.max_rmse, self.max_error, self.min_accuracy))
 
     @property
+    def has_budget(self) -> bool:
+        return self.has_error_budget or bool(self.max_cells)
+
+    @property
     def implied_task(self) -> str | None:
-        if self.min_accuracy:
+        if self.min_accuracy or self.scores:
             return "classify"
-        return "regress" if self.has_budget else None
+        return "regress" if self.has_error_budget else None
 
 
 @dataclass(frozen=True)

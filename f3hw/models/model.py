@@ -19,6 +19,8 @@ from f3hw.models.kinds import StoredReference
 Kind = TypeVar("Kind")
 HELD_OUT = "held-out rows"
 CROSS_VALIDATION = "cross-validation"
+LOGITS_PER_SCORE = 8  # so that the scores of any classifier run from about 0 to 1
+_LEAST_ODDS = 1e-6  # so that scores below 0 keep their order
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Fold:
 
 @dataclass(frozen=True)
 class TrainingLog:
-    """How a model was trained. Errors in `history` are training MSE."""
+    """How a model was trained. Errors in `history` are training MSE, or cross-entropy in nats."""
 
     source: str
     rows: int
@@ -42,9 +44,10 @@ class TrainingLog:
     score: Score | None = None
     notes: tuple[str, ...] = ()
     grouping: Grouping = "rows"  # what stayed together in the folds
-    # Files of format version 1 have neither of these.
+    # Files of format version 1 have none of these.
     digest: int | None = None  # of the table
     options: dict[str, Any] | None = None  # those that were given, to train a model in the same way
+    is_cross_entropy: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,8 +86,26 @@ class Model:
         values = self.evaluate(x)
         return self.signature.class_column(values.argmax(axis=1)) if self.signature.classes else values
 
+    def predict_proba(self, x: ArrayLike) -> Floats:
+        """Each class's probability, as (row, class). Scores that were not fitted by cross-entropy are only scaled."""
+        require(bool(self.signature.classes), "the target", "a class, to have probabilities", "a number")
+        return self.probabilities_of(self.evaluate(x))
+
+    def probabilities_of(self, scores: Floats) -> Floats:
+        if self.training and self.training.is_cross_entropy:
+            odds = np.exp(LOGITS_PER_SCORE * (scores - scores.max(axis=1, keepdims=True)))
+        else:
+            odds = scores.clip(0) + _LEAST_ODDS * np.exp(scores - scores.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
     def describe(self) -> str:
         return self.function.describe()
+
+    @property
+    def is_as_asked(self) -> bool:
+        """Whether the user chose its size or its trainer, and so wants that very model in the circuit."""
+        log = self.training
+        return bool(log and ("hidden" in (log.options or {}) or log.algorithm != "auto"))
 
     @property
     def interrupted(self) -> bool:

@@ -80,6 +80,10 @@ class _Classifier(ClassifierMixin, _Estimator):
         x = self._inputs(X)
         return self.classes_[self.model_.evaluate(x).argmax(axis=1)]
 
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        x = self._inputs(X)
+        return self.model_.predict_proba(x)
+
 
 class _NetworkEstimator(_Estimator):
     def __init__(
@@ -124,7 +128,33 @@ class F3NNRegressor(_Regressor, _NetworkEstimator):
 
 
 class F3NNClassifier(_Classifier, _NetworkEstimator):
-    """As `F3NNRegressor`, with one output for each class. The highest output wins."""
+    """As `F3NNRegressor`, with one output for each class, fitted by cross-entropy.
+
+    `class_weight` is "balanced", or a mapping from labels to weights.
+    """
+
+    def __init__(
+        self,
+        hidden: Any = None,
+        neuron: str = "jk-trigonometric",
+        *,
+        q: float | None = None,
+        p: float | None = None,
+        learn_neuron: bool = False,
+        algorithm: Any = "auto",
+        alpha: float | None = None,
+        class_weight: Any = None,
+        max_time: float | None = None,
+        generations: int | None = None,
+        evaluations: int | None = None,
+        target_mse: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        # scikit-learn reads the parameters from this signature, so it cannot pass them on as **keywords.
+        given = dict(locals())
+        for name in self._get_param_names():
+            setattr(self, name, given[name])
 
 
 class _RuleEstimator(_Estimator):

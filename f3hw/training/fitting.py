@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from f3hw import progress
+from f3hw.arrays import Floats
 from f3hw.data.dataset import Dataset
 from f3hw.data.split import split
-from f3hw.errors import require
+from f3hw.errors import choose, require
 from f3hw.models.model import Fold, Model, TrainingLog
 from f3hw.options import Training
+from f3hw.training.adam_fitting import fit_by_adam, needs_adam
 from f3hw.training.fits import Fit
 from f3hw.training.network_fitting import fit_network
 from f3hw.training.rule_fitting import fit_rules
@@ -28,17 +30,37 @@ _KEPT_TOGETHER = {
 }
 
 
+def class_weights(data: Dataset, options: Training) -> Floats:
+    """For each row, with a mean of 1."""
+    signature = data.signature
+    if not options.class_weight:
+        return np.ones(len(data))
+    require(bool(signature.classes), "class_weight", "left out, since the target is a number", "given")
+    indices = signature.class_indices(data.y)
+    if options.class_weight == "balanced":
+        weights = 1 / np.bincount(indices)[indices]
+    else:
+        given = {choose("class", label, signature.classes): weight for label, weight in options.class_weight}
+        weights = np.array([given.get(label, 1.0) for label in signature.classes])[indices]
+    return weights / weights.mean()
+
+
 def _fit(data: Dataset, options: Training) -> Fit:
+    x = data.signature.unit_inputs(data.x)
+    y = data.signature.unit_targets(data.y)
+    row_weights = class_weights(data, options)
+    has_classes = bool(data.signature.classes)
+    if needs_adam(x.shape[1], y.shape[1], has_classes, options):
+        return fit_by_adam(x, y, row_weights, has_classes, options)
+    require(not options.class_weight, "class_weight", "left out with rules or least squares", "given")
     if options.rules:
         return fit_rules(data, options)
     if options.sets:
         return fit_term_sets(data, options)
     if options.rbf:
         return fit_rbf(data, options)
-    x = data.signature.unit_inputs(data.x)
-    y = data.signature.unit_targets(data.y)
     is_left_to_us = options.algorithm == "auto" and options.hidden is None and options.alpha is None
-    if is_left_to_us and not data.signature.classes:
+    if is_left_to_us and not has_classes:
         x, y = filled_in(x, y)
     return fit_network(x, y, options)
 
@@ -66,6 +88,7 @@ def fit_model(data: Dataset, options: Training) -> tuple[Model, tuple[Milestone,
         notes=data.notes,
         digest=data.digest,
         options=_storable(options),
+        is_cross_entropy=fit.is_cross_entropy,
     )
     return Model(signature, fit.function, log), history
 

@@ -82,8 +82,7 @@ def chosen_spline(choices: Ints, extra: Floats) -> int:
 
 
 @jitable
-def _propagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> None:
-    slot = min(block, _KEPT_BLOCKS)
+def propagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int, slot: int) -> None:
     length = rows.lengths[block]
     values = model.values[slot]
     slopes = model.slopes[slot]
@@ -117,8 +116,9 @@ def _propagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int)
 
 @method(trainable.forward, NetworkArrays)
 def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -> float:
-    _propagate(model, rows, parameters, block)
-    values = model.values[min(block, _KEPT_BLOCKS)]
+    slot = min(block, _KEPT_BLOCKS)
+    propagate(model, rows, parameters, block, slot)
+    values = model.values[slot]
     targets = rows.targets[block]
     row_weights = rows.row_weights[block]
     first_output = len(values) - 1 - len(targets)
@@ -133,16 +133,18 @@ def _forward(model: NetworkArrays, rows: Rows, parameters: Floats, block: int) -
 
 
 @jitable
-def _backpropagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: int, output_unit: int) -> None:
+def clear_deltas(model: NetworkArrays) -> None:
+    for index in range(0, model.deltas.size, LANES):
+        store(model.deltas, index, splat(0.0))
+
+
+@jitable
+def backpropagate(model: NetworkArrays, rows: Rows, parameters: Floats, length: int, slot: int, last_unit: int) -> None:
+    """From the deltas of the outputs, up to `last_unit`, to those of all units."""
     deltas = model.deltas
-    slopes = model.slopes[min(block, _KEPT_BLOCKS)]
-    length = rows.lengths[block]
+    slopes = model.slopes[slot]
     inputs, pitch = rows.inputs.shape[1:]
-    for index in range(0, deltas.size, LANES):
-        store(deltas, index, splat(0.0))
-    for r in range(0, length, LANES):
-        store(deltas, output_unit * pitch + r, load(rows.row_weights, block * pitch + r))
-    for unit in range(output_unit, -1, -1):
+    for unit in range(last_unit, -1, -1):
         delta = deltas[unit]
         if model.curves[unit] != LINEAR:
             for r in range(0, length, LANES):
@@ -159,12 +161,16 @@ def _backpropagate(model: NetworkArrays, rows: Rows, parameters: Floats, block: 
 def _differentiate(
     model: NetworkArrays, rows: Rows, parameters: Floats, block: int, output: int, free: Ints, out: np.ndarray
 ) -> None:
+    slot = min(block, _KEPT_BLOCKS)
     if block >= _KEPT_BLOCKS and output == 0:
-        _propagate(model, rows, parameters, block)
-    values = model.values[min(block, _KEPT_BLOCKS)]
+        propagate(model, rows, parameters, block, slot)
+    values = model.values[slot]
     length = rows.lengths[block]
     output_unit = len(model.curves) - rows.targets.shape[1] + output
-    _backpropagate(model, rows, parameters, block, output_unit)
+    clear_deltas(model)
+    for r in range(0, length, LANES):
+        store(model.deltas[output_unit], r, load(rows.row_weights[block], r))
+    backpropagate(model, rows, parameters, length, slot, output_unit)
     for index in range(len(free)):
         delta = model.deltas[model.owners[free[index]]]
         source = values[model.sources[free[index]]]
