@@ -50,8 +50,8 @@ def between_neighbours(x: Floats, count: int, rng: np.random.Generator) -> Float
     """Random points, each on the line through a row and one of its neighbours."""
     origins = x[rng.integers(len(x), size=count)]
     candidates_each = int(np.clip(len(x) // _ROWS_PER_CANDIDATE, *_CANDIDATE_LIMITS))
-    candidates = x[rng.integers(len(x), size=(count, candidates_each))]
-    distances = ((candidates - origins[:, None]) ** 2).sum(axis=2)
+    candidates = rng.integers(len(x), size=(count, candidates_each))
+    distances = np.column_stack([np.square(x[rows] - origins).sum(axis=1) for rows in candidates.T])
     distances = np.where(distances > 0, distances, np.inf)  # a row is not its own neighbour
-    nearest = candidates[np.arange(count), distances.argmin(axis=1)]
+    nearest = x[candidates[np.arange(count), distances.argmin(axis=1)]]
     return origins + rng.uniform(-_REACH, _REACH, (count, 1)) * (nearest - origins)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from f3hw import limits, progress
+from f3hw import progress
 from f3hw.arrays import Floats
 from f3hw.errors import InputError, choose, require
 from f3hw.fuzzy.curves import require_slope
@@ -19,19 +18,22 @@ from f3hw.options import Training
 from f3hw.training import committee
 from f3hw.training.algorithms import PUBLISHED
 from f3hw.training.decay import Evidence, follow_evidence, weigh_evidence
-from f3hw.training.fits import Fit, affordable_evaluations, stop_for
+from f3hw.training.distillation import distilled_if_better
+from f3hw.training.fits import MOST_CHOSEN_WEIGHTS, Fit, affordable_evaluations, dense_shapes, stop_for
 from f3hw.training.network_problem import NetworkProblem
 from f3hw.training.perceptron import train_perceptron
 from f3hw.training.racing import Racing, sprint
 from f3hw.training.search import Algorithm, Milestone, Result, Search, Stop
+from f3hw.training.standardized import Standardized
 
 ALGORITHMS = ("auto", *PUBLISHED, "adaline", "perceptron")
 _LINEAR_ALGORITHMS = ("adaline", "perceptron")
 _RULE_ALGORITHMS = ("ibma", "mbma")
+_SILENT_ON_THE_METHOD = {"neuron", "q", "p", "tolerance", "split", "seed", "jobs"}  # options
 
 # The choice of a size. Errors are expected MSE, as a share of the target's variance.
 _SIZES = ((), (2,), (4,), (4, 3), (8,), (6, 5), (8, 8), (12, 12))
-_WEIGHT_LIMITS = (25, 600)  # one weight for each target value, but room for a small network, and for no slow one
+_LEAST_WEIGHT_LIMIT = 25  # a network may have one weight for each target value, or this many
 TOLERANCE = 5e-4  # an RMSE, as a share of the target's range, that a larger network need not improve on
 _NOISY = 0.02**2  # a larger error is taken for noise in the rows
 # A larger size must cut the error to this share to pay for its area. Noise leaves less to gain.
@@ -74,8 +76,6 @@ _TRIAL_DEADLINE = 0.4
 _SAMPLE_DEADLINE = 0.6
 _COMMITTEE_DEADLINE = 0.8
 
-_NO_GAIN = 1e-300  # as good as 0, but `Network.rescaled` can divide by it
-
 
 class _Pilot(NamedTuple):
     """A quick fit that settles a size's weight decay, and tells what error to expect from it."""
@@ -100,17 +100,6 @@ def fit_network(x: Floats, y: Floats, options: Training) -> Fit:
     return fitter.fit
 
 
-def _standardize(values: Floats) -> tuple[Floats, Floats, Floats]:
-    mean, deviation = values.mean(axis=0), values.std(axis=0)
-    constant = np.ptp(values, axis=0) == 0
-    deviation[constant] = 1
-    return np.where(constant, 0, (values - mean) / deviation), mean, deviation
-
-
-def _count_weights(inputs: int, hidden: tuple[int, ...], outputs: int) -> int:
-    return sum((fan_in + 1) * units for fan_in, units in pairwise((inputs, *hidden, outputs)))
-
-
 def _is_one_hot(y: Floats) -> bool:
     return y.shape[1] > 1 and bool(np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all())
 
@@ -127,14 +116,8 @@ class _Fitter:
         require_slope(self.neuron)
         require(self.neuron.q is not None or not options.learn_neuron, "learn_neuron", "off", self.neuron.name)
 
-        self.x, x_mean, x_deviation = _standardize(x)
-        self.y, y_mean, y_deviation = _standardize(y)
-        # A constant column has taught the network nothing, so it must have no effect.
-        x_gain = np.where(np.ptp(x, axis=0) > 0, 1 / x_deviation, _NO_GAIN)
-        y_gain = np.where(np.ptp(y, axis=0) > 0, y_deviation, _NO_GAIN)
-        self.input_map = (-x_mean * x_gain, x_gain)
-        self.output_map = (y_mean, y_gain)
-        self.variance = float(np.mean(y_deviation**2))
+        self.x, _, self.input_map, _ = Standardized.of(x)
+        self.y, self.variance, _, self.output_map = Standardized.of(y)
         self.raw_targets = y
         self.has_labels = _is_one_hot(y)
         self.adapts_decay = options.alpha is None and not self.has_labels
@@ -159,12 +142,26 @@ class _Fitter:
             start = None
             alpha = options.alpha
         else:
-            shape, start, alpha, _ = self._choose_size(shapes)
+            shape, start, alpha, evidence = self._choose_size(shapes)
+            if self._learns_from_others(evidence.expected_error):
+                return
         if self.name == "auto":
             self._automatic(shape, start, alpha)
         else:
             stop = self._stop(Stop(generations=_GENERATIONS))
             self._search(self._problem(shape, self.x, self.y, alpha), self._algorithm(), stop, adapt=False)
+
+    def _learns_from_others(self, error_to_beat: float) -> bool:
+        """Whether the fit is now a network that learned from stronger learners."""
+        options = self.options
+        if options.given().keys() - _SILENT_ON_THE_METHOD:
+            return False
+        fit = distilled_if_better(self.x[self.shuffled], self.y[self.shuffled], error_to_beat, options)
+        if fit is not None:
+            network = cast(Network, fit.function).rescaled(self.input_map, self.output_map)
+            history = tuple(step._replace(error=step.error * self.variance) for step in fit.history)
+            self.fit = replace(fit, function=network, history=history)
+        return fit is not None
 
     def _algorithm(self) -> Algorithm:
         if self.name == "custom":
@@ -184,14 +181,8 @@ class _Fitter:
         ]
 
     def _shapes(self, sizes: Sequence[tuple[int, ...]]) -> list[Network]:
-        """Blank networks of the sizes that the rows can support, or else of the first."""
-        inputs, outputs = self.x.shape[1], self.y.shape[1]
-        fewest = _count_weights(inputs, sizes[0], outputs)
-        if fewest > limits.WEIGHTS:
-            raise InputError(f"the network has {fewest:,} weights, and the limit is {limits.WEIGHTS:,}")
-        most = np.clip(self.y.size, *_WEIGHT_LIMITS)
-        supported = [hidden for hidden in sizes if _count_weights(inputs, hidden, outputs) <= most]
-        return [Network.dense(inputs, hidden, outputs, self.neuron) for hidden in supported or sizes[:1]]
+        most = int(np.clip(self.y.size, _LEAST_WEIGHT_LIMIT, MOST_CHOSEN_WEIGHTS))
+        return dense_shapes(self.x.shape[1], sizes, self.y.shape[1], self.neuron, most)
 
     def _problem(
         self, shape: Network, x: Floats, y: Floats, alpha: float, row_weights: Floats | None = None
