@@ -154,6 +154,18 @@ def add_totals(_: Any, array: Any, offset: Any, a: Any, b: Any, c: Any, d: Any) 
     return types.void(array, types.intp, a, b, c, d), generate
 
 
+@intrinsic(prefer_literal=True)
+def add_run(_: Any, array: Any, offset: Any, source: Any, source_offset: Any, count: Any) -> Any:
+    """Add a constant `count` of neighbouring elements of `source` to those of `array`, as one vector."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        pointer = _pointer(context, builder, array, values[0], values[1], count.literal_value)
+        addend = builder.load(_pointer(context, builder, source, values[2], values[3], count.literal_value), align=4)
+        builder.store(builder.fadd(builder.load(pointer, align=4), addend), pointer, align=4)
+
+    return types.void(array, types.intp, source, types.intp, count), generate
+
+
 @intrinsic
 def _cubics_at(_: Any, cubics: Any, position: Any) -> Any:
     """Each lane's cell of an (n, 4) array, clamped, and that cell's four coefficients."""

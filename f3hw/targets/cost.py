@@ -13,7 +13,7 @@ from f3hw.circuit.operations import Op, Table
 from f3hw.targets.family import Family
 
 _SHORTEST_CARRY_CHAIN = 4  # Yosys makes shorter adders of LUTs
-_BITS_COMPARED_BY_A_CELL = 3  # with a constant
+BITS_COMPARED_BY_A_CELL = 3  # with a constant
 _CLUSTER_ADDRESS_BITS = 7  # a larger table spans several clusters of LUTs
 _CLUSTER_JOINS = 1.1  # about what the multiplexers between clusters add to a table whose entries are not known yet
 _ADDERS_IN_A_CHAIN = 1.6  # on average, in the circuits of smooth functions
@@ -149,7 +149,7 @@ def _comparator(left: Interval, right: Interval, family: Family) -> Cost:
     if right == Interval(0, 0):
         return Cost()  # the sign bit
     if right.size == 1:
-        return Cost(bits // _BITS_COMPARED_BY_A_CELL, family.delays.carry_entry)
+        return Cost(bits // BITS_COMPARED_BY_A_CELL, family.delays.carry_entry)
     return adder(bits, family)
 
 

@@ -18,8 +18,8 @@ from f3hw.targets.family import Device
 _CELLS_FOR_A_DSP = 40
 _CELLS_FOR_A_RAM = 100
 # Blocks are scarce, so a search for the smallest circuit counts each as this many cells.
-_PRICE_OF_A_DSP = 120
-_PRICE_OF_A_RAM = 250
+PRICE_OF_A_DSP = 120
+PRICE_OF_A_RAM = 250
 _ROUTING_MARGIN = 1.2  # on the clock, since the delays are typical ones and the worst path sets the frequency
 
 
@@ -149,11 +149,11 @@ def map_circuit(circuit: Circuit, device: Device, shares_chains: bool = True) ->
             # Yosys miscompiles an iCE40 DSP whose product shares a register, so each has one to itself.
             registered[index] = 0.0
             delays[index] = timing.dsp
-            block_price += _PRICE_OF_A_DSP
+            block_price += PRICE_OF_A_DSP
         elif index in in_ram:
             registered[index] = timing.ram_data
             delays[index] = timing.ram_address
-            block_price += _PRICE_OF_A_RAM * in_ram[index]
+            block_price += PRICE_OF_A_RAM * in_ram[index]
         elif cost.is_gate(circuit, index):
             registered[index] = 0.0
     stages, latency = _schedule(circuit, order, chains, delays, registered, period)
