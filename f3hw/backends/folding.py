@@ -94,6 +94,7 @@ class Folding:
         if network is None:
             raise InputError("a folded core is made from a network's layers, so quantize a network with --bits")
         require(not fixed.has_range_flag, "arch", "parallel, for --in-range", "folded")
+        require(not fixed.has_scores, "arch", "parallel, for --scores", "folded")
         self.network = network
         self.reloadable = reloadable
         self.lanes = min(lanes, max(len(layer.units) for layer in network.layers))

@@ -136,3 +136,8 @@ def best_class(scores: Sequence[Wire], codes: Sequence[int]) -> Wire:
     if list(codes) == list(range(len(scores))):
         return index
     return index.lookup([codes[address] for address in index.addresses])
+
+
+def class_outputs(scores: Sequence[Wire], codes: Sequence[int], with_scores: bool) -> list[Wire]:
+    best = best_class(scores, codes)
+    return [best, *scores] if with_scores else [best]

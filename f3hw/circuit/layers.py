@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from f3hw.circuit.arithmetic import best_class, dot
+from f3hw.circuit.arithmetic import class_outputs, dot
 from f3hw.circuit.builder import Builder
 from f3hw.circuit.graph import Circuit
 from f3hw.circuit.intervals import Interval
@@ -58,7 +58,7 @@ class IntegerNetwork:
         layers = [(layer.sources, layer.neuron, [unit.limits for unit in layer.units]) for layer in self.layers]
         return self.bits, self.input_shifts, bool(self.input_limits), layers
 
-    def lower(self, inputs: Sequence[Interval], class_codes: Sequence[int] = ()) -> Circuit:
+    def lower(self, inputs: Sequence[Interval], class_codes: Sequence[int] = (), with_scores: bool = False) -> Circuit:
         builder = Builder(inputs)
         held = held_inputs(builder, self.input_limits)
         signals = [wire << shift for wire, shift in zip(held, self.input_shifts, strict=True)]
@@ -68,4 +68,4 @@ class IntegerNetwork:
                 code = (dot(builder, unit.weights, sources, unit.bias) >> unit.shift).clamp(*unit.limits)
                 signals.append(apply_neuron(code, layer.neuron, self.bits) if layer.neuron else code)
         outputs = signals[-len(self.layers[-1].units) :]
-        return builder.finish([best_class(outputs, class_codes)] if self.picks_class else outputs)
+        return builder.finish(class_outputs(outputs, class_codes, with_scores) if self.picks_class else outputs)

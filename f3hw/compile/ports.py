@@ -74,6 +74,10 @@ def binary_format(name: str, codes: Interval, exponent: int) -> FixedFormat:
     return FixedFormat(name, Interval(0, codes.size - 1).width, False, 2.0**exponent, codes.low * 2.0**exponent)
 
 
+def score_name(label: str) -> str:
+    return f"score_{label}"
+
+
 def binary_input(variable: Variable, bits: int) -> FixedFormat:
     """With the coarsest step that gives the range over half of 2^bits codes. Off centre, it is wider than `bits`."""
     exponent = floor(log2(variable.span)) + 1 - bits

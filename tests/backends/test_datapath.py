@@ -50,7 +50,9 @@ def test_the_tools_keep_a_shared_chain_whole():
     m = Module()
     x = Signal(60)
     y = Signal(36)
-    m.d.comb += y.eq(Cat(Datapath(m, map_circuit(circuit, device), [x.word_select(i, 5) for i in range(12)]).outputs(1)))
+    m.d.comb += y.eq(
+        Cat(Datapath(m, map_circuit(circuit, device), [x.word_select(i, 5) for i in range(12)]).outputs(1))
+    )
     verilog = to_verilog(m, "adders", [x, y], has_reset=False)
     assert measure([verilog.encode()], "adders", {"x": 60}, {"y": 36}, device).cells <= 36 + 4 + 2  # apart, 62
 

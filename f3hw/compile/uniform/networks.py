@@ -194,6 +194,16 @@ def _round_with_curvature(grid: WeightGrid, x: Floats) -> Floats:
     return problem.descend(parameters, _BIAS_ITERATIONS, free=np.array(free))[0]
 
 
+def _calibration_inputs(network: Network, rows: Dataset) -> Floats:
+    return rows.sample(max(_CALIBRATION_ROWS, _ROWS_PER_WEIGHT * network.starts[-1])).x
+
+
+def score_quantizer(network: Network, rows: Dataset, inputs: Sequence[FixedFormat], bits: int) -> Quantizer:
+    """That of the class scores in `integer_network`."""
+    x = rows.signature.unit_inputs(decode(inputs, encode(inputs, _calibration_inputs(network, rows))))
+    return choose_quantizers(network, rows.signature, x, inputs, (), bits).sums[-1]
+
+
 def integer_network(
     network: Network,
     rows: Dataset,
@@ -204,7 +214,7 @@ def integer_network(
     input_shifts: tuple[int, ...] = (),
 ) -> IntegerNetwork:
     signature = rows.signature
-    sample = rows.sample(max(_CALIBRATION_ROWS, _ROWS_PER_WEIGHT * network.starts[-1])).x
+    sample = _calibration_inputs(network, rows)
     codes = encode(inputs, sample)
     x = signature.unit_inputs(decode(inputs, codes))
     quantizers = choose_quantizers(network, signature, x, inputs, outputs, bits, input_shifts)

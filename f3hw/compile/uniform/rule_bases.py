@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.circuit.arithmetic import best_class
+from f3hw.circuit.arithmetic import class_outputs
 from f3hw.circuit.builder import Builder, Wire
 from f3hw.circuit.formats import FixedFormat, decode, encode
 from f3hw.circuit.graph import Circuit
@@ -63,7 +63,12 @@ def _output_wires(base: RuleBase, gates: WireGates, outputs: Sequence[FixedForma
 
 
 def lower_rules(
-    base: RuleBase, rows: Dataset, inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], bits: int
+    base: RuleBase,
+    rows: Dataset,
+    inputs: Sequence[FixedFormat],
+    outputs: Sequence[FixedFormat],
+    bits: int,
+    with_scores: bool = False,
 ) -> Circuit:
     """For classes, the outputs are scores, and the circuit picks the best.
 
@@ -86,7 +91,7 @@ def lower_rules(
         wires = _output_wires(base, WireGates(builder, inputs, degree_bits, limits), outputs, cells)
         values = decode(outputs, run(builder.finish(wires), codes))
         error = _relative_error(values, sampled, outputs)
-        tried.append((error, builder.finish([best_class(wires, class_codes)] if class_codes else wires)))
+        tried.append((error, builder.finish(class_outputs(wires, class_codes, with_scores) if class_codes else wires)))
         if error <= tolerance:
             break
     acceptable = max(tolerance, _NEAR_BEST * min(error for error, _ in tried))

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from f3hw import limits, progress
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.acceptance import area_of
@@ -20,9 +22,11 @@ class UniformStrategy:
 
     def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
         job = self._job
-        unbound = replace(job.precision, max_rmse=None, max_error=None, min_accuracy=None)
+        unbound = replace(job.precision, max_rmse=None, max_error=None, min_accuracy=None, max_cells=None)
         lengths = range(_FEWEST_BITS, limits.WORD_BITS[1] + 1)
         if target.budget_ratio(job.model.predict(target.x)) > 1:
+            if area_to_beat < np.inf:
+                return None
             lengths = range(_AMPLE_BITS, _AMPLE_BITS + 1)
         fixed = None
         with progress.task("Looking for the shortest word length"):
