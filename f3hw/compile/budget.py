@@ -31,6 +31,7 @@ _LINE_ROWS = 20_000
 # A classifier may give another class than the float model on this share of inputs. Where classes overlap, the share
 # follows the float model's error: such changes lie on the borders, and mend about as many answers as they spoil.
 _DISAGREEMENT = (0.01, 0.03)
+DEFAULT_ACCURACY_LOST = 0.01  # the limit in its place, where probabilities tell what each change costs
 _CLASS_OVER_ALL = 3  # the class that fares worst loses about this many times the average,
 _CLASS_DISAGREEMENT = (0.03, 0.5)  # but none may vanish
 
@@ -60,16 +61,18 @@ def _straight_line_rmse(rows: Dataset) -> Floats:
 
 
 def default_distance(holdout: Holdout) -> Floats:
-    """The RMS distance from the float model that the default allows, for each output."""
+    """The RMS distance from the teacher that the default allows, for each output."""
     spans = np.array([variable.span for variable in holdout.model.signature.outputs])
     floats = np.array(holdout.expected.rmse)
+    teachers = np.minimum(holdout.teacher_expected.rmse, floats)
     if holdout.model.training and holdout.model.training.grouping == "levels":
         floats /= _LEVEL_OVERSTATEMENT
+        teachers /= _LEVEL_OVERSTATEMENT
     limit = np.maximum(_DEFAULT_FACTOR * floats, _DEFAULT_SHARE_OF_RANGE * spans)
     line = _straight_line_rmse(holdout.rows)
     by_lead = np.maximum(floats + _LEAD_SHARE * (line - floats), _LEAST_FACTOR * floats)
     limit = np.where(line > _LEAST_LEAD * spans, np.minimum(limit, by_lead), limit)
-    return np.sqrt(limit**2 - floats**2)
+    return np.sqrt(limit**2 - teachers**2)
 
 
 def default_disagreement(holdout: Holdout) -> float:
@@ -98,6 +101,7 @@ class Budget:
     max_error: tuple[float, ...] = ()
     accuracy: float | None = None
     monotonic: tuple[int, ...] = ()  # inputs
+    cells: int | None = None
 
     @classmethod
     def of(cls, precision: Precision, signature: Signature) -> "Budget":
@@ -106,6 +110,7 @@ class Budget:
         if precision.min_accuracy and not signature.classes:
             raise InputError("the target is a number, so its budget is --max-rmse or --max-error")
         require(not (signature.classes and precision.monotonic), "monotonic", "left out for classes", "given")
+        require(bool(signature.classes) or not precision.scores, "scores", "left out for numbers", "given")
         rmse = _limits("--max-rmse", precision.max_rmse, signature)
         max_error = _limits("--max-error", precision.max_error, signature)
         for number, variable in enumerate(signature.outputs if rmse or max_error else ()):
@@ -114,11 +119,11 @@ class Budget:
         names = [variable.name for variable in signature.inputs]
         patterns = [part for text in precision.monotonic for part in ([text] if text in names else text.split(","))]
         monotonic = {names.index(name) for pattern in patterns for name in matching("input", pattern, names)}
-        return cls(signature, rmse, max_error, precision.min_accuracy, tuple(sorted(monotonic)))
+        return cls(signature, rmse, max_error, precision.min_accuracy, tuple(sorted(monotonic)), precision.max_cells)
 
     @property
     def is_default(self) -> bool:
-        return not (self.rmse or self.max_error or self.accuracy)
+        return not (self.rmse or self.max_error or self.accuracy or self.cells)
 
     @property
     def tolerance(self) -> float:
@@ -137,8 +142,14 @@ class Budget:
         return str(Budget(self.signature, self.rmse and score.rmse, self.max_error and score.max_error, score.accuracy))
 
     def describe_default(self, holdout: Holdout) -> str:
+        teacher = "the committee" if holdout.is_taught else "the float model"
         if self.signature.classes:
             overall = default_disagreement(holdout)
+            if holdout.has_probabilities:
+                return (
+                    f"by default, at most {100 * DEFAULT_ACCURACY_LOST:g} point of accuracy less than {teacher} "
+                    f"expects, and {1 - class_disagreement(overall):.0%} of each class's recall"
+                )
             return (
                 f"by default, the float model's class on {1 - overall:.0%} of inputs, "
                 f"and on {1 - class_disagreement(overall):.0%} of each class's"
@@ -146,7 +157,7 @@ class Budget:
         distance = _listed(tuple(default_distance(holdout)), self.signature)
         return (
             f"by default: 1.1× the float error or 0.2% of the range, and at most a tenth of the lead over a straight "
-            f"line; that is an RMS distance of {distance} from the float model"
+            f"line; that is an RMS distance of {distance} from {teacher}"
         )
 
     def __str__(self) -> str:
@@ -157,4 +168,6 @@ class Budget:
             parts.append(f"worst error {_listed(self.max_error, self.signature)}")
         if self.accuracy is not None:
             parts.append(f"accuracy {self.accuracy:.1%}")
+        if self.cells:
+            parts.append(f"at most {self.cells:,} cells")
         return " and ".join(parts)

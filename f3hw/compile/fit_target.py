@@ -26,6 +26,12 @@ class FitTarget:
     typical_points: int | None = None  # these come first. The others were added for being rare or hard.
     test_rows: float | None = None  # that `mse_limit` must hold on too, if it needs a margin for sampling error
     tightness: float = 1.0  # a factor on the budget ratio
+    probabilities: Floats | None = None  # with these, a change of class counts only by the accuracy that it loses
+
+    @property
+    def coarseness(self) -> float:
+        """The finest RMSE aimed at, as a share of its target's deviation."""
+        return float(np.sqrt(np.min(self.mse_aim / self.y.var(axis=0).clip(np.finfo(float).tiny ** 0.25))))
 
     def budget_ratio(self, predicted: Floats) -> float:
         """How much of the budget some outputs at `x` use, as a ratio of squared errors. At most 1 keeps it."""
@@ -33,10 +39,17 @@ class FitTarget:
 
     def _class_ratio(self, predicted: Floats) -> float:
         wanted = self.y.argmax(axis=1)
-        is_wrong = self.signature.class_indices(predicted) != wanted
-        of_each_class = np.bincount(wanted, is_wrong) / np.maximum(np.bincount(wanted), 1)
-        overall = is_wrong[: self.typical_points].mean() / (self.disagreement_limit or 1e-9)
-        return float(max(overall, of_each_class.max() / self.class_limit))
+        given = self.signature.class_indices(predicted)
+        if self.probabilities is None:
+            best = np.ones(len(wanted))
+            hits = (given == wanted).astype(float)
+        else:
+            best = self.probabilities.max(axis=1)
+            hits = self.probabilities[np.arange(len(given)), given]
+        overall = (best - hits)[: self.typical_points].mean() / (self.disagreement_limit or 1e-9)
+        possible = np.bincount(wanted, best, self.y.shape[1])
+        recall_lost = (possible - np.bincount(given, hits, len(possible))) / np.maximum(possible, 1)
+        return float(max(overall, recall_lost.max() / self.class_limit))
 
     def _error_ratio(self, predicted: Floats) -> float:
         squares = np.square(predicted - self.y)

@@ -14,9 +14,13 @@ from f3hw.models.grid import grid_rows
 from f3hw.models.model import HELD_OUT, Model
 from f3hw.options import Training
 from f3hw.training.fitting import fit_to_the_end
+from f3hw.training.learners import Learned
+from f3hw.training.teacher import Teacher, blend_weights, members_for
 
 _AMPLE_ROWS = 20_000  # thirty for each weight of the largest default network, which then cannot overfit them
 _TWIN_TIME = 0.25  # of the training's --max-time
+_ROUGH = 0.05  # an RMSE, as a share of the target's deviation, that leaves a committee something to gain
+_FEWEST_TAUGHT_INPUTS = 3  # with fewer, the float model is as good
 _ANOTHER_TABLE = "this is not the table that the model was trained on, so it may have seen any of these rows"
 
 
@@ -33,9 +37,10 @@ class Holdout:
     float_score: Score
     notes: tuple[str, ...] = ()
     jobs: int | None = None
+    may_be_taught: bool = False
 
     @classmethod
-    def of(cls, model: Model, data: Dataset, jobs: int | None = None) -> "Holdout":
+    def of(cls, model: Model, data: Dataset) -> "Holdout":
         log = model.training
         if data.is_grid:
             test = grid_rows(model, data.source, seed=1)
@@ -52,7 +57,7 @@ class Holdout:
         if score.basis != HELD_OUT:
             return cls(model, data, None, score, log.notes)
         held_out = np.array(log.folds[0].rows)
-        return cls(model, data.without(held_out), data[held_out], score, log.notes, jobs)
+        return cls(model, data.without(held_out), data[held_out], score, log.notes)
 
     @classmethod
     def on_all_rows(cls, model: Model, data: Dataset, basis: str) -> "Holdout":
@@ -74,16 +79,72 @@ class Holdout:
         assert self.model.training
         return split(self.rows, self.model.training.seed, self.are_rows_independent).folds[0]
 
+    @property
+    def _options(self) -> Training | None:
+        """To train in the same way again, where there are unseen rows."""
+        log = self.model.training
+        if not (self.has_unseen_rows and log and log.options is not None):
+            return None
+        options = Training(**log.options, jobs=self.jobs)
+        return replace(options, max_time=options.max_time and _TWIN_TIME * options.max_time)
+
+    @cached_property
+    def _twin(self) -> Model:
+        """A model like the float one, that has not seen the validation rows or has too many rows to fit them."""
+        assert self._options
+        if len(self.rows) >= _AMPLE_ROWS:
+            return self.model
+        with progress.task("Validating the float model"):
+            return fit_to_the_end(self.rows.without(self.validation_rows), self._options)
+
+    def _validated(self, model: Model) -> Score:
+        return model.score(self.rows[self.validation_rows], "validation rows")
+
     @cached_property
     def expected(self) -> Score:
         """The float model's error on new rows, as far as it can be known without the test rows."""
+        return self._validated(self._twin) if self._options else self.float_score
+
+    @cached_property
+    def is_taught(self) -> bool:
+        """Whether a circuit learns from the rows and a committee, and not from the float model alone."""
+        signature = self.model.signature
+        if not (self.may_be_taught and self._options) or self._options.makes_rules or self.model.is_as_asked:
+            return False
+        if signature.classes:
+            return True
+        rows = self.rows.sample(_AMPLE_ROWS)
+        is_rough = (np.array(self.model.score(rows, "").rmse) > _ROUGH * rows.y.std(axis=0)).any()
+        return len(signature.inputs) >= _FEWEST_TAUGHT_INPUTS and bool(is_rough)
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether the teacher's can be trusted, and not only their order."""
         log = self.model.training
-        if not (self.has_unseen_rows and log and log.options is not None):
-            return self.float_score
-        twin = self.model
-        if len(self.rows) < _AMPLE_ROWS:
-            options = Training(**log.options, jobs=self.jobs)
-            options = replace(options, max_time=options.max_time and _TWIN_TIME * options.max_time)
-            with progress.task("Validating the float model"):
-                twin = fit_to_the_end(self.rows.without(self.validation_rows), options)
-        return twin.score(self.rows[self.validation_rows], "validation rows")
+        return bool(self.model.signature.classes) and (self.is_taught or bool(log and log.is_cross_entropy))
+
+    def _members(self, model: Model, rows: Dataset) -> tuple[Learned, ...]:
+        assert self._options
+        with progress.task("Training a committee to teach the circuit"):
+            return members_for(model, rows, self._options)
+
+    @cached_property
+    def _twin_members(self) -> tuple[Learned, ...]:
+        return self._members(self._twin, self.rows.without(self.validation_rows))
+
+    def _committee(self, members: tuple[Learned, ...]) -> Model:
+        signature = self.model.signature
+        weights = np.full((len(members), 1), 1 / len(members))  # a mean of probabilities is seldom worse than a blend
+        if not signature.classes:
+            weights = blend_weights(self._twin_members, self.rows[self.validation_rows])
+        return Model(signature, Teacher(members, weights, self.model.function.shape))
+
+    @cached_property
+    def teacher(self) -> Model:
+        """What labels the points between the rows."""
+        return self._committee(self._members(self.model, self.rows)) if self.is_taught else self.model
+
+    @cached_property
+    def teacher_expected(self) -> Score:
+        """As `expected`, of the teacher."""
+        return self._validated(self._committee(self._twin_members)) if self.is_taught else self.expected

@@ -1,7 +1,7 @@
 """From a budget to two fit targets: one for strategies to aim at, and one, of other points, to judge them by.
 
 Plenty of clean rows are fitted directly. Noisy or few rows would be overfitted, so there the circuit is distilled from
-the float model, on and between the rows, and may stray from it by the room that the float model's error leaves.
+a teacher, on and between the rows, and may stray from it by the room that the teacher's error leaves.
 """
 
 from dataclasses import replace
@@ -10,7 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats
-from f3hw.compile.budget import Budget, class_disagreement, default_disagreement, default_distance
+from f3hw.compile.budget import (
+    DEFAULT_ACCURACY_LOST,
+    Budget,
+    class_disagreement,
+    default_disagreement,
+    default_distance,
+)
 from f3hw.compile.domain import Domain
 from f3hw.compile.fit_target import FitTarget
 from f3hw.compile.holdout import Holdout
@@ -60,10 +66,12 @@ def is_noisy(model: Model, rows: Dataset) -> bool:
     return bool(is_large and np.mean(residuals * residuals[other]) < _NOISE_CORRELATION * np.mean(residuals**2))
 
 
-def points_near(model: Model, domain: Domain, count: int = _CHECK_POINTS, seed: int = 1) -> tuple[Floats, int]:
+def points_near(
+    model: Model, domain: Domain, count: int = _CHECK_POINTS, seed: int = 1, most_rows: int = _MOST_ROWS
+) -> tuple[Floats, int]:
     """Inputs on and between the rows, and how many of them are typical. The rest fill up rare classes."""
     rng = np.random.default_rng(seed)
-    rows = domain.rows.sample(_MOST_ROWS)
+    rows = domain.rows.sample(most_rows)
     parts = [rows.x, domain.between(domain.rows, max(count - len(rows), len(rows) // 2), rng)]
     if rows.is_grid:
         parts[1] = parts[1][model.function.coverage(parts[1]) >= FAINT]
@@ -76,11 +84,16 @@ def points_near(model: Model, domain: Domain, count: int = _CHECK_POINTS, seed: 
     return np.vstack(parts), typical
 
 
-def _distilled(model: Model, domain: Domain, limits: FitTarget) -> Plan:
+def _distilled(holdout: Holdout, domain: Domain, limits: FitTarget) -> Plan:
+    teacher = holdout.teacher
+
     def at_points(count: int, seed: int) -> FitTarget:
-        x, typical = points_near(model, domain, count, seed)
-        y = model.evaluate(x)
-        return replace(limits, x=x, y=y - y[:, :1] if model.signature.classes else y, typical_points=typical)
+        x, typical = points_near(teacher, domain, count, seed)
+        y = teacher.evaluate(x)
+        if not teacher.signature.classes:
+            return replace(limits, x=x, y=y, typical_points=typical)
+        probabilities = teacher.probabilities_of(y) if holdout.has_probabilities else None
+        return replace(limits, x=x, y=y - y[:, :1], typical_points=typical, probabilities=probabilities)
 
     return Plan(at_points(_DISTILLED_POINTS, seed=0), at_points(_CHECK_POINTS, seed=1), limits.error_limit)
 
@@ -102,18 +115,22 @@ def _room_for_worst(budget: Budget, holdout: Holdout) -> Floats:
 
 
 def _class_limits(budget: Budget, holdout: Holdout, blank: FitTarget) -> FitTarget:
-    spare = default_disagreement(holdout)
+    spare = disagreement = default_disagreement(holdout)
+    if holdout.has_probabilities:
+        spare = DEFAULT_ACCURACY_LOST
     if budget.accuracy:
-        expected = holdout.expected
+        expected = holdout.teacher_expected
         accuracy = expected.accuracy or 0
         spare = accuracy - budget.accuracy
         variance = budget.accuracy * (1 - budget.accuracy) * (1 / expected.rows + 1 / holdout.float_score.rows)
         spare = max(spare - min(_CONFIDENCE * np.sqrt(variance), _MOST_MARGIN * spare), _LEAST_DISAGREEMENT)
+        disagreement = spare
         if holdout.has_unseen_rows:  # the two errors move a border independently, and so add as squares
             error = 1 - (holdout.model.score(holdout.rows, "").accuracy or 0)
-            spare = np.sqrt((error + spare) ** 2 - error**2)
-    aim = np.full(len(budget.signature.classes), min(_SCORE_AIM[0] + spare, _SCORE_AIM[1]))
-    return replace(blank, mse_aim=aim, disagreement_limit=spare, class_limit=class_disagreement(spare))
+            disagreement = np.sqrt((error + spare) ** 2 - error**2)
+        spare = spare if holdout.has_probabilities else disagreement
+    aim = np.full(len(budget.signature.classes), min(_SCORE_AIM[0] + disagreement, _SCORE_AIM[1]))
+    return replace(blank, mse_aim=aim, disagreement_limit=spare, class_limit=class_disagreement(disagreement))
 
 
 def _with_error_limits(target: FitTarget, mse_limit: Floats | None, error_limit: Floats | None) -> FitTarget:
@@ -142,7 +159,7 @@ def is_hopeless(budget: Budget, holdout: Holdout, domain: Domain) -> bool:
         return False
     if budget.max_error and (_room_for_worst(budget, holdout) < np.multiply(_LEAST_WORST_ROOM, budget.max_error)).any():
         return True
-    expected = holdout.expected
+    expected = holdout.teacher_expected
     if holdout.has_unseen_rows:
         accuracy = expected.accuracy and 1 - (1 - expected.accuracy) / _TWIN_HANDICAP
         expected = replace(expected, rmse=tuple(np.divide(expected.rmse, _TWIN_HANDICAP)), accuracy=accuracy)
@@ -164,15 +181,27 @@ def plan_for_every_code(budget: Budget, rows: Dataset) -> Plan:
     return Plan(check, check)
 
 
+def targets_for_any_error(holdout: Holdout, domain: Domain) -> Plan:
+    """Their budget ratio is the accuracy lost, or the MSE as a share of the variance."""
+    rows = holdout.rows
+    signature = rows.signature
+    if signature.classes:
+        limits = FitTarget(signature, rows.x, rows.y, np.ones(len(signature.classes)), None, None, 1.0, np.inf)
+    else:
+        variances = np.where(np.ptp(rows.y, axis=0) > 0, rows.y.var(axis=0), 1)
+        limits = _with_error_limits(FitTarget(signature, rows.x, rows.y, np.empty(0)), variances, None)
+    return _distilled(holdout, domain, limits)
+
+
 def plan_for(budget: Budget, holdout: Holdout, domain: Domain) -> Plan:
     model = holdout.model
     rows = holdout.rows
     test_rows = holdout.float_score.rows if holdout.test and not budget.is_default else np.inf
     blank = FitTarget(model.signature, rows.x[:0], rows.y[:0], np.empty(0), test_rows=test_rows)
     if model.signature.classes:
-        return _distilled(model, domain, _class_limits(budget, holdout, blank))
+        return _distilled(holdout, domain, _class_limits(budget, holdout, blank))
     if budget.is_default:
-        return _distilled(model, domain, _with_error_limits(blank, default_distance(holdout) ** 2, None))
+        return _distilled(holdout, domain, _with_error_limits(blank, default_distance(holdout) ** 2, None))
     if _fits_rows_directly(budget, holdout, domain):
         limits = _with_error_limits(blank, np.square(budget.rmse), None)
         fitted = rows.without(holdout.validation_rows).sample(_MOST_ROWS)
@@ -182,7 +211,7 @@ def plan_for(budget: Budget, holdout: Holdout, domain: Domain) -> Plan:
     mse_limit = error_limit = None
     if budget.rmse:
         limit = np.minimum(np.square(budget.rmse), np.finfo(float).max / 2)
-        mse_limit = _room(limit, np.square(holdout.expected.rmse), holdout)
+        mse_limit = _room(limit, np.square(holdout.teacher_expected.rmse), holdout)
     if budget.max_error:
         error_limit = _room_for_worst(budget, holdout)
-    return _distilled(model, domain, _with_error_limits(blank, mse_limit, error_limit))
+    return _distilled(holdout, domain, _with_error_limits(blank, mse_limit, error_limit))

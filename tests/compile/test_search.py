@@ -73,7 +73,7 @@ def search_on(y, mse_limit):
 def context_for(graph):
     data = Dataset.of(X, evaluate(graph, X))
     model = Model(data.signature, Unrolled.of(graph).network)
-    job = Job(model, Domain(data, PORTS), (None,), (), Precision(), DEVICE, 1.0)
+    job = Job(model, Domain(data, PORTS), (None,), (), Precision(), DEVICE, 1.0, model)
     return LoweringContext(job, X, encode(PORTS, X), SCALES, np.zeros(1))
 
 

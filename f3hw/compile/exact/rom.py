@@ -67,7 +67,7 @@ class RomStrategy:
 
     def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
         job = self._job
-        if len(job.inputs) > _MOST_INPUTS or job.has_gaps:  # whose edges a short address would move
+        if len(job.inputs) > _MOST_INPUTS or job.precision.scores or job.has_gaps:  # a short address moves a gap
             return None
         codes = encode(job.inputs, target.x)
         designs = []
@@ -91,7 +91,7 @@ class RomStrategy:
         cells = codes.clip(lows, highs) >> dropped
         first = (cells << dropped).clip(lows, highs)
         last = (((cells + 1) << dropped) - 1).clip(lows, highs)
-        values = job.model.evaluate(decode(job.inputs, (first + last) / 2))
+        values = job.teacher.evaluate(decode(job.inputs, (first + last) / 2))
         if job.domain.is_listed:  # the rows know better than the model
             shape = (highs >> dropped) - (lows >> dropped) + 1
             of_codes, of_rows = (

@@ -16,6 +16,7 @@ from f3hw.compile.search.structure import Individual, Problem, StructureSearch
 from f3hw.compile.search.units import GraphUnits
 from f3hw.compile.search.word_lengths import WordLengthOptimizer
 from f3hw.models.networks.network import Network
+from f3hw.training.fits import MOST_CHOSEN_WEIGHTS
 
 _SEARCHED_ROWS = 1200  # enough to tell structures apart. The finalists are trained on all.
 _STRUCTURE_SHARE = 0.7  # of the effort. Word lengths get the rest:
@@ -121,7 +122,8 @@ class AreaSearch:
             given = networks.relative_to_first(given, self._units.output_scales)
         on_all_rows = self._structure_search(share)
         lagranges = _LAGRANGES_IF_KEPT if self._space.keeps_structure else _LAGRANGES_AS_A_RIVAL
-        starts = [(given, lagrange) for lagrange in lagranges]
+        is_affordable = self._space.keeps_structure or network.starts[-1] <= MOST_CHOSEN_WEIGHTS
+        starts = [(given, lagrange) for lagrange in lagranges if is_affordable]
         if not self._space.keeps_structure:
             with progress.task("Searching for a small structure") as report:
                 search = self._search = self._structure_search(share, _SEARCHED_ROWS)

@@ -23,13 +23,13 @@ class SearchStrategy:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._search: AreaSearch | None = None
-        log = job.model.training
-        is_chosen = log and ("hidden" in (log.options or {}) or log.algorithm != "auto")
-        keeps_structure = isinstance(job.model.function, Network) and bool(is_chosen)
-        self._space = SearchSpace(job.seconds, log.seed if log else 0, keeps_structure)
+        self._space = SearchSpace(job.seconds, job.seed, job.keeps_structure)
 
     def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
-        if self._job.has_gaps:  # curves would not give the default value there
+        job = self._job
+        if job.has_gaps or job.precision.scores:  # curves would not give the default value in a gap
+            return None
+        if not job.keeps_structure and area_to_beat < np.inf and job.suits_only_tables(target):
             return None
         search = self._search
         if search is None:
