@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from f3hw import progress
+from f3hw.api.cells import cell_counter
 from f3hw.api.export import generate, named
 from f3hw.api.folders import UNFINISHED, keeping_waveform, product_names, replace_core
 from f3hw.api.sources import is_model, model_and_rows, refuse_unused
@@ -16,6 +17,7 @@ from f3hw.boards.bitstream import Bitstream, make_bitstream
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.budget import Budget
 from f3hw.compile.compiler import compile_model
+from f3hw.compile.front import other_point
 from f3hw.compile.ports import overrides
 from f3hw.data.columns import dataset_for
 from f3hw.data.dataset import Dataset
@@ -69,6 +71,7 @@ def _precision_for(options: _Options, model: Model | None) -> Precision:
     require(is_network, "arch", "parallel for a rule base", "folded")
     require(not precision.has_budget, "arch", "parallel under a budget; a folded core takes --bits", "folded")
     require(not precision.in_range, "arch", "parallel, for --in-range", "folded")
+    require(not precision.scores, "arch", "parallel, for --scores", "folded")
     return replace(precision, bits=precision.bits or _FOLDED_BITS)
 
 
@@ -122,12 +125,15 @@ def build(
     if on_board:
         chosen = chosen._replace(hardware=on_board.fitted(chosen.hardware))
     target_of(chosen.hardware)
+    count_cells = cell_counter(chosen.packaging, chosen.hardware)
 
     start: Any = obtain(source, MODEL, FIXED) if is_model(source) else None
     model = rows = None
     if isinstance(start, FixedModel):
-        refuse_unused(chosen.columns, chosen.training, chosen.precision)
+        refuse_unused(chosen.columns, chosen.training, replace(chosen.precision, max_cells=None))
         require_writable(folder, [])
+        if chosen.precision.max_cells:
+            start = other_point(start, chosen.precision.max_cells, count_cells)
         if data is not None:
             rows = dataset_for(as_table(data, chosen.reading), start.signature)
     else:
@@ -146,7 +152,9 @@ def build(
     with keeping_progress(model_path, folder / UNFINISHED[1], source) as made:
         made.model = None if start else model
         if model and rows:
-            made.fixed = compile_model(model, rows, chosen.precision, chosen.hardware, chosen.training.jobs)
+            made.fixed = compile_model(
+                model, rows, chosen.precision, chosen.hardware, chosen.training.jobs, count_cells
+            )
         fixed = named(made.fixed or start, chosen.packaging)
         exported, files = generate(fixed, chosen.packaging, chosen.hardware)
         if model:

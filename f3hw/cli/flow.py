@@ -14,8 +14,9 @@ _board = click.option("--board", help="icebreaker or ulx3s: wrap the core in a U
 
 
 def fixed_facts(fixed: Any) -> dict[str, Any]:
-    names = ("about", "budget", "score", "float_score", "inputs", "outputs", "notes")
-    return {name: getattr(fixed, name) for name in names}
+    names = ("about", "budget", "score", "float_score", "inputs", "outputs", "unused_inputs", "notes")
+    front = [{"cells": round(point.cells), "score": point.score} for point in fixed.front]
+    return {name: getattr(fixed, name) for name in names} | {"front": front}
 
 
 @command("build", Columns, Training, Precision, Packaging, Hardware, Checks, Reading)

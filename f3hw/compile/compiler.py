@@ -5,20 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from f3hw import progress
-from f3hw.circuit.fixed import FixedModel
+from f3hw.circuit.fixed import FixedModel, FrontPoint
 from f3hw.circuit.formats import FixedFormat
 from f3hw.circuit.monotonicity import is_monotonic
 from f3hw.circuit.ranges import with_range_flag
 from f3hw.compile import ports
 from f3hw.compile.acceptance import Judge, area_of, scored
+from f3hw.compile.additive.strategy import TableStrategy
 from f3hw.compile.budget import Budget, default_distance
 from f3hw.compile.domain import Domain, narrowest_domain
 from f3hw.compile.exact.rom import RomStrategy
 from f3hw.compile.failure import explain_miss, explain_test_failure
 from f3hw.compile.fit_target import FitTarget
+from f3hw.compile.front import candidates_within, largest_within, pareto_front, thinned
 from f3hw.compile.holdout import Holdout
-from f3hw.compile.job import Job, SearchInterrupted, Strategy
-from f3hw.compile.planning import is_hopeless, plan_for, plan_for_every_code
+from f3hw.compile.job import CellCounter, Job, SearchInterrupted, Strategy
+from f3hw.compile.planning import is_hopeless, plan_for, plan_for_every_code, targets_for_any_error
 from f3hw.compile.search.strategy import SearchStrategy
 from f3hw.compile.uniform.quantizer import at_word_length
 from f3hw.compile.uniform.strategy import UniformStrategy
@@ -29,7 +31,7 @@ from f3hw.options import Hardware, Precision
 from f3hw.targets.devices import target_of
 
 # Each has the area of the best before it to beat, so the quick ones come first, and the seldom small ones last.
-STRATEGIES: tuple[type[Strategy], ...] = (RomStrategy, SearchStrategy, UniformStrategy)
+STRATEGIES: tuple[type[Strategy], ...] = (RomStrategy, TableStrategy, SearchStrategy, UniformStrategy)
 
 _ATTEMPTS = 6  # of each strategy
 _SECONDS = 20.0  # of a search, at an effort of 1
@@ -41,14 +43,24 @@ _RANGE_FLAG = FixedFormat("in_range", 1, False, 1.0, 0.0)
 
 
 def compile_model(
-    model: Model, data: Dataset, precision: Precision, hardware: Hardware, jobs: int | None = None
+    model: Model,
+    data: Dataset,
+    precision: Precision,
+    hardware: Hardware,
+    jobs: int | None = None,
+    count_cells: CellCounter | None = None,
 ) -> FixedModel:
-    """Raises BudgetError or SearchInterrupted with the best circuit so far."""
+    """Raises BudgetError or SearchInterrupted with the best circuit so far. `max_cells` needs `count_cells`."""
     budget = Budget.of(precision, model.signature)
-    holdout = Holdout.of(model, data, jobs)
+    # Worst errors and trends are checked against the float model, so it must be the teacher.
+    may_be_taught = not (budget.max_error or budget.monotonic)
+    holdout = replace(Holdout.of(model, data), jobs=jobs, may_be_taught=may_be_taught)
     try:
         if precision.bits:
             fixed = _at_word_length(budget, holdout, precision, hardware)
+        elif budget.cells:
+            assert count_cells
+            return _within_cells(budget, holdout, data, precision, hardware, count_cells)
         else:
             fixed = _within_budget(budget, holdout, data, precision, hardware)
     except (BudgetError, SearchInterrupted) as stop:
@@ -83,11 +95,54 @@ def _choose_domain(budget: Budget, holdout: Holdout, data: Dataset, precision: P
     signature = data.signature
     if signature.classes:
         rmse = np.array(_SCORE_RMSE)
+    elif budget.rmse or budget.max_error:
+        rmse = np.array(budget.rmse or np.inf)
     else:
-        rmse = default_distance(holdout) if budget.is_default else np.array(budget.rmse or np.inf)
+        rmse = default_distance(holdout)
     table = None if budget.is_default else data
     domain = Domain(holdout.rows, (), holdout.are_rows_independent)
     return narrowest_domain(holdout.model, domain, precision, rmse, np.array(budget.max_error or np.inf), table)
+
+
+def _job(budget: Budget, holdout: Holdout, domain: Domain, precision: Precision, hardware: Hardware) -> Job:
+    seconds = precision.effort * (_DEFAULT_SECONDS if budget.is_default else _SECONDS)
+    if len(domain.inputs) == 1:
+        seconds *= _ONE_INPUT_SHARE
+    outputs = ports.given_outputs(holdout.model.signature, precision)
+    device = target_of(hardware)
+    return Job(
+        holdout.model, domain, outputs, budget.monotonic, precision, device, seconds, holdout.teacher, holdout.jobs
+    )
+
+
+def _within_cells(
+    budget: Budget, holdout: Holdout, data: Dataset, precision: Precision, hardware: Hardware, count_cells: CellCounter
+) -> FixedModel:
+    assert budget.cells
+    domain = _choose_domain(budget, holdout, data, precision)
+    job = _job(budget, holdout, domain, precision, hardware)
+
+    def count_finished(fixed: FixedModel) -> float:
+        return count_cells(_finished(fixed, precision, hardware))
+
+    try:
+        found = candidates_within(budget.cells, job, targets_for_any_error(holdout, domain), STRATEGIES, count_finished)
+    except KeyboardInterrupt as stop:
+        so_far = stop.best if isinstance(stop, SearchInterrupted) else None
+        raise SearchInterrupted(so_far and scored(so_far, holdout, domain)) from None
+    proved = [entry for entry in found if all(is_monotonic(entry.fixed.circuit, number) for number in job.monotonic)]
+    front = pareto_front(proved)
+    chosen = largest_within(budget.cells, front, count_finished)
+    points = []
+    for candidate in thinned(front, chosen):
+        fixed = _finished(scored(candidate.fixed, holdout, domain), precision, hardware)
+        assert fixed.score
+        points.append(
+            FrontPoint(area_of(fixed.circuit, job.device), fixed.score, fixed.about, fixed.outputs, fixed.circuit)
+        )
+        if candidate is chosen:
+            shipped = fixed
+    return replace(shipped, budget=str(budget), notes=shipped.notes + _monotonic_notes(budget), front=tuple(points))
 
 
 def _within_budget(
@@ -101,13 +156,9 @@ def _within_budget(
         holdout = Holdout.on_all_rows(model, data, "rows, which list every input code in range")
         domain = whole
 
-    seconds = precision.effort * (_DEFAULT_SECONDS if budget.is_default else _SECONDS)
-    if len(domain.inputs) == 1:
-        seconds *= _ONE_INPUT_SHARE
-    outputs = ports.given_outputs(model.signature, precision)
-    job = Job(model, domain, outputs, budget.monotonic, precision, target_of(hardware), seconds)
+    job = _job(budget, holdout, domain, precision, hardware)
     if not is_whole_truth and is_hopeless(budget, holdout, domain):
-        job = replace(job, seconds=_HOPELESS_SHARE * seconds)
+        job = replace(job, seconds=_HOPELESS_SHARE * job.seconds)
         fixed, _ = _smallest(job, Judge(job, plan_for(Budget(model.signature), holdout, domain)), holdout)
         raise explain_miss(job, budget, holdout, fixed, replace(job, domain=whole))
 

@@ -96,7 +96,24 @@ def _training_picture(record: TrainingLog) -> bytes:
     with figure(size=(6, 2.8)) as (whole, (axes,)):
         axes.step(evaluations, np.maximum(errors, 1e-300), where="post", marker=".", markersize=3)
         logarithmic(axes, "y")
-        axes.set(xlabel="evaluations", ylabel="training MSE")
+        axes.set(xlabel="evaluations", ylabel="training cross-entropy" if record.is_cross_entropy else "training MSE")
+        return encoded(whole)
+
+
+def _front_picture(fixed: FixedModel, output: int) -> bytes:
+    def error(score: Score) -> float:
+        return score.rmse[output] if score.accuracy is None else 100 * (1 - score.accuracy)
+
+    points = [point for point in fixed.front if point.cells >= 1]
+    shipped = [point for point in points if point.circuit == fixed.circuit]
+    with figure(size=(6, 3.2)) as (whole, (axes,)):
+        for marked, style, label in ((points, ".-", "found"), (shipped, "o", "this core")):
+            axes.plot([point.cells for point in marked], [error(point.score) for point in marked], style, label=label)
+        if fixed.float_score:
+            axes.axhline(error(fixed.float_score), color=_INK, linewidth=0.8, linestyle=":", label="float")
+        name = "wrong classes, %" if fixed.signature.classes else f"RMSE of {fixed.outputs[output].name}"
+        axes.set(xlabel="cells, estimated", ylabel=name, xlim=(0, None))
+        axes.legend()
         return encoded(whole)
 
 
@@ -157,6 +174,9 @@ def build_report(
             pictures = [_rounding_picture(model, fixed, data.sample(_PLOTTED_ROWS), output) for output in outputs]
             text = "What the circuit adds to the model's error."
             sections.append(Section("Float against fixed-point", text, pictures))
+    if fixed.front:
+        text = "The circuits of the same search. `f3hw build fixed.json --max-cells N` builds another of them."
+        sections.append(Section("Error against cells", text, [_front_picture(fixed, output) for output in outputs]))
     if not fixed.circuit.states:
         text = "Each input over its whole port, with the others at their medians. The trained range is shaded."
         sections.append(Section("The whole port", text, [_port_picture(fixed, data, output) for output in outputs]))
@@ -169,4 +189,4 @@ def build_report(
     if synthesis:
         sections.append(_resources(synthesis))
     lines = summary.build_lines(fixed, core, verification, synthesis, bitstream)
-    return page(core.top, [line for line in lines if line[0] != "Input"], sections)
+    return page(core.top, [line for line in lines if line[0] not in ("Input", "Front")], sections)

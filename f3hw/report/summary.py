@@ -95,12 +95,21 @@ def port_lines(inputs: Sequence[FixedFormat], outputs: Sequence[FixedFormat], la
     return [("Input", _describe_port(port)) for port in inputs] + [("Output", text) for text in described]
 
 
+def _headline(score: Score) -> str:
+    return f"{score.accuracy:.1%}" if score.accuracy is not None else ", ".join(f"{rmse:.3g}" for rmse in score.rmse)
+
+
 def fixed_lines(fixed: FixedModel) -> Lines:
     lines = [("Model", fixed.about)]
     if fixed.budget:
         lines.append(("Budget", fixed.budget))
     lines += score_lines(fixed.signature, {"float": fixed.float_score, "fixed-point": fixed.score})
     lines += port_lines(fixed.inputs, fixed.outputs, fixed.signature)
+    if unused := fixed.unused_inputs:
+        lines.append(("Unused", f"{', '.join(unused)}: no output depends on {'them' if unused[1:] else 'it'}"))
+    if fixed.front:
+        lines.append(("Front", "; ".join(f"{point.cells:,.0f}: {_headline(point.score)}" for point in fixed.front)))
+        lines.append(("Front", "these cells are estimates. `build fixed.json --max-cells N` builds another point"))
     return lines + [("Note", note) for note in fixed.notes]
 
 

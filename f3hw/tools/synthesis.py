@@ -114,14 +114,20 @@ def _too_large(device: Device, needed: int, available: int) -> DoesNotFitError:
 
 
 def measure(
-    sources: Sequence[bytes], top: str, inputs: Mapping[str, int], outputs: Mapping[str, int], device: Device
+    sources: Sequence[bytes],
+    top: str,
+    inputs: Mapping[str, int],
+    outputs: Mapping[str, int],
+    device: Device,
+    is_placed: bool = True,
 ) -> Synthesis:
     """The core out of context: its ports take no pins. The counts include the harness's registers."""
     placer = device.family.placer
     with scratch_folder() as folder:
         everything = [*sources, harness(top, inputs, outputs).encode()]
         used, notes = synthesize(everything, HARNESS, device, folder, placer.pinless_script.format(top=HARNESS))
-        cells, mhz = place_and_route(device, folder, placer.pinless_flags)
+        flags = placer.pinless_flags if is_placed else (*placer.pinless_flags, "--pack-only")
+        cells, mhz = place_and_route(device, folder, flags)
     if mhz is not None and mhz < device.clock:
         notes.append(f"the core runs at {mhz:g} MHz, short of the {device.clock:g} MHz aimed at")
     return Synthesis(device.name, cells, device.cells, *used, mhz, device.clock, tuple(notes))
