@@ -12,7 +12,7 @@ from f3hw.circuit.intervals import Interval
 from f3hw.circuit.operations import Op
 from f3hw.targets import cost
 from f3hw.targets.chains import MOST_BITS, Chain, shared_chains
-from f3hw.targets.family import Device
+from f3hw.targets.family import Device, Family
 
 # A block has to save this many cells to be worth using.
 _CELLS_FOR_A_DSP = 40
@@ -91,6 +91,11 @@ def _ram_tables(circuit: Circuit, cells: list[float], device: Device) -> dict[in
     return chosen
 
 
+def _is_wide_table(circuit: Circuit, index: int, family: Family) -> bool:
+    op, operands, _ = circuit.nodes[index]
+    return op is Op.LOOKUP and cost.address_layout(circuit.intervals[operands[0]]) > family.logic.lut_inputs
+
+
 def _schedule(
     circuit: Circuit,
     order: Sequence[int],
@@ -98,19 +103,31 @@ def _schedule(
     delays: list[float],
     registered: dict[int, float],
     period: float,
+    family: Family,
 ) -> tuple[tuple[int, ...], int]:
-    """Each node's stage, as soon as possible, and the latency. `registered` has the delay after a node's register."""
+    """Each node's stage, as soon as possible, and the latency. `registered` has the delay after a node's register.
+
+    A wide table starts a stage if LUTs make its address. ABC would merge the two for speed, at up to twice the cells.
+    """
     stages = [0] * len(order)
     arrivals = [(0, 0.0)] * len(order)  # the stage in which a result is there, and how far into the period
+    from_luts = [False] * len(order)
     for index in order:
         together = [slot.node for slot in chains[index].slots] if index in chains else [index]
         operands = [operand for member in together for operand in circuit.nodes[member].operands]
         stage, time = max((arrivals[operand] for operand in operands), default=(0, 0.0))
-        if time and delays[index] and time + delays[index] > period:
+        follows_luts = any(from_luts[operand] and arrivals[operand][0] == stage for operand in operands)
+        would_merge = follows_luts and _is_wide_table(circuit, index, family)
+        if time and delays[index] and (would_merge or time + delays[index] > period):
             stage += 1
             time = 0.0
         stages[index] = stage
-        arrivals[index] = (stage + 1, registered[index]) if index in registered else (stage, time + delays[index])
+        if index in registered:
+            arrivals[index] = (stage + 1, registered[index])
+        else:
+            arrivals[index] = (stage, time + delays[index])
+            is_adder = circuit.nodes[index].op in (Op.ADD, Op.SUBTRACT)
+            from_luts[index] = not is_adder if delays[index] else follows_luts
     ends = [arrivals[output] for output in circuit.outputs]
     return tuple(stages), max(1, *(stage + (time > 0) for stage, time in ends))
 
@@ -156,7 +173,7 @@ def map_circuit(circuit: Circuit, device: Device, shares_chains: bool = True) ->
             block_price += PRICE_OF_A_RAM * in_ram[index]
         elif cost.is_gate(circuit, index):
             registered[index] = 0.0
-    stages, latency = _schedule(circuit, order, chains, delays, registered, period)
+    stages, latency = _schedule(circuit, order, chains, delays, registered, period, family)
     logic = sum(count for index, count in enumerate(cells) if index not in registered)
     area = logic + block_price
     return Mapping(circuit, in_ram, chains, tuple(order), stages, frozenset(registered), latency, logic, area)
