@@ -22,7 +22,7 @@ from f3hw.training.teacher import strongest_inputs
 _POINTS = 24_000
 _MOST_ROWS = 30_000  # the teacher has seen the others
 # The share of a row's label that is its own, and not the committee's. A class is far noisier than its probability.
-_NUMBER_TRUST = 0.5
+_NUMBER_TRUST = 0.2
 _CLASS_TRUST = 0.05
 _STEP_BITS = 11  # of a target's range, at the finest
 _LOGIT_STEP = 1.0  # each finer bit would widen every comparison and multiplexer of the argmax,
