@@ -27,6 +27,7 @@ from f3hw.compile.uniform.strategy import UniformStrategy
 from f3hw.data.dataset import Dataset
 from f3hw.errors import BudgetError, InputError
 from f3hw.models.model import Model
+from f3hw.models.networks.network import Network
 from f3hw.options import Hardware, Precision
 from f3hw.targets.devices import target_of
 
@@ -52,9 +53,7 @@ def compile_model(
 ) -> FixedModel:
     """Raises BudgetError or SearchInterrupted with the best circuit so far. `max_cells` needs `count_cells`."""
     budget = Budget.of(precision, model.signature)
-    # Worst errors and trends are checked against the float model, so it must be the teacher.
-    may_be_taught = not (budget.max_error or budget.monotonic)
-    holdout = replace(Holdout.of(model, data), jobs=jobs, may_be_taught=may_be_taught)
+    holdout = replace(Holdout.of(model, data), jobs=jobs, may_be_taught=_may_be_taught(model, budget))
     try:
         if precision.bits:
             fixed = _at_word_length(budget, holdout, precision, hardware)
@@ -67,6 +66,15 @@ def compile_model(
         stop.best = stop.best and _finished(stop.best, precision, hardware)
         raise
     return _finished(fixed, precision, hardware)
+
+
+def _may_be_taught(model: Model, budget: Budget) -> bool:
+    if budget.max_error or budget.monotonic:  # which are checked against the float model
+        return False
+    if not model.is_as_asked:
+        return True
+    # Only one layer is retrained far enough to gain from a teacher, and a small one could not keep the default budget.
+    return isinstance(model.function, Network) and bool(model.function.only_layer) and not budget.is_default
 
 
 def _finished(fixed: FixedModel, precision: Precision, hardware: Hardware) -> FixedModel:

@@ -26,7 +26,7 @@ _ERROR_BY_CELLS = 4.0  # the power by which the MSE falls as cells grow, until t
 _LARGEST_STEP = 30.0  # between two budgets
 _CLOSE = 0.96  # of the cells allowed
 
-_SYNTHESES = 6  # after which any circuit that fits will do
+_SYNTHESES = 4  # after which any circuit that fits will do
 _TOOL_SCATTER = 1.02  # of the tools' counts about the cost model's, for circuits that are alike
 _SPACING = 1.15  # of the sizes on a stored front
 

@@ -109,7 +109,7 @@ class Holdout:
     def is_taught(self) -> bool:
         """Whether a circuit learns from the rows and a committee, and not from the float model alone."""
         signature = self.model.signature
-        if not (self.may_be_taught and self._options) or self._options.makes_rules or self.model.is_as_asked:
+        if not (self.may_be_taught and self._options) or self._options.makes_rules:
             return False
         if signature.classes:
             return True

@@ -80,7 +80,8 @@ class Job:
 
     def fixed(self, lowered: Lowered, how: str) -> FixedModel:
         name = identifier(Path(self.domain.rows.source).stem)
-        about = f"{self.teacher.describe()}, {how}"
+        source = self.model if self.keeps_structure else self.teacher
+        about = f"{source.describe()}, {how}"
         circuit, outputs, _ = lowered
         signature = self.model.signature
         return FixedModel(name, about, signature, self.inputs, outputs, circuit, has_scores=self.precision.scores)

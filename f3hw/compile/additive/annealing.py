@@ -25,6 +25,7 @@ from f3hw.compile.additive.fields import (
     fill_addresses,
 )
 from f3hw.compile.additive.mutations import Moments, draw_field, mutate_field, normalize
+from f3hw.compile.additive.neurons import Group, choose_neurons, fill_neuron_codes
 from f3hw.numerics.jit import jitable, kernel
 from f3hw.numerics.simd import aligned
 
@@ -49,6 +50,7 @@ class Sample(NamedTuple):
     others: np.ndarray  # the address without one field
     addresses: np.ndarray
     histogram: Histogram
+    group: Group
     spare_field: np.ndarray
     codings: np.ndarray  # at PRESENT and TRIAL
 
@@ -63,6 +65,7 @@ class Sample(NamedTuple):
             aligned(points, dtype=np.int16),
             aligned(points, dtype=np.int16),
             Histogram.empty(length),
+            Group.empty(),
             np.zeros(1, dtype=FIELD),
             np.zeros(2, dtype=CODING),
         )
@@ -78,6 +81,7 @@ class Objective(NamedTuple):
     temperature: float
     moves: int
     seed: int
+    shapes: np.ndarray  # of a `Layer`, or empty where entries are free
 
 
 @jitable
@@ -143,7 +147,11 @@ def _fit_entries(
     for_entries = objective.entry_price * (1 << bits)
     fill_histogram(runs, addresses, 1 << bits, sample.histogram)
     add_prior(sample.histogram, 1 << bits, objective.prior, objective.middle)
-    choose_coding(sample.histogram, bits, sample.codings[PRESENT], prices, objective.price, limit - for_entries, trial)
+    if bits and len(objective.shapes):
+        choose_neurons(sample.histogram, bits, objective.shapes, sample.group, prices, objective.price, trial)
+    else:
+        present = sample.codings[PRESENT]
+        choose_coding(sample.histogram, bits, present, prices, objective.price, limit - for_entries, trial)
     return trial.loss + objective.price * trial.cells + for_entries
 
 
@@ -233,7 +241,10 @@ def _refit(
     """The table's energy on all points. Leaves its coding in the trial's place, and its codes in the histogram."""
     bits = address_bits(fields)
     energy = _fit_entries(runs, addresses, bits, sample, prices, objective, np.inf)
-    fill_codes(sample.histogram, 1 << bits, sample.codings[TRIAL])
+    if bits and len(objective.shapes):
+        fill_neuron_codes(sample.histogram, sample.group.curve[: 1 << bits], sample.codings[TRIAL])
+    else:
+        fill_codes(sample.histogram, 1 << bits, sample.codings[TRIAL])
     return energy + objective.price * cells_of_fields(fields, shared, prices)
 
 

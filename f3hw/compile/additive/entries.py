@@ -17,13 +17,24 @@ MOST_ADDRESS_BITS = 8
 MOMENTS = 2
 LEVELS = 8
 COPIES = 4  # of the histogram, so that an addition need not wait for the one before
-_MOST_WIDTH = 10
+MOST_WIDTH = 10
 _BASE_PLACES = (0.1, 0.5, 0.9)  # where the codes' range lies in that of the ideal entries
 LEVEL_BITS = 3
 _SUM_GROWTH = 1.5  # bits by which the adder that takes a table is wider than it, on average
 
 # An entry is base + (code << shift), with a code of `width` bits. Width 0 is a constant, and so no table.
-CODING = np.dtype([("width", np.int64), ("shift", np.int64), ("base", float), ("loss", float), ("cells", float)])
+# Only a table of neurons has a gain, and their number.
+CODING = np.dtype(
+    [
+        ("width", int),
+        ("shift", int),
+        ("base", float),
+        ("gain", int),
+        ("neurons", int),
+        ("loss", float),
+        ("cells", float),
+    ]
+)
 Coding = Any  # one record of CODING
 
 
@@ -134,13 +145,15 @@ def fill_codes(histogram: Histogram, size: int, coding: Coding) -> None:
 
 
 @jitable
-def _offer(coding: Coding, width: int, shift: int, base: float, loss: float, cells: float, price: float) -> None:
-    if loss + price * cells < coding.loss + price * coding.cells:
+def offer(coding: Coding, width: int, shift: int, base: float, loss: float, cells: float, price: float) -> bool:
+    is_better = loss + price * cells < coding.loss + price * coding.cells
+    if is_better:
         coding.width = width
         coding.shift = shift
         coding.base = base
         coding.loss = loss
         coding.cells = cells
+    return is_better
 
 
 @jitable
@@ -164,7 +177,7 @@ def choose_coding(
             lowest = min(lowest, mean)
             highest = max(highest, mean)
     narrowest = max(present.width - 1, 1) if bits else 0
-    widest = min(present.width + 1, LEVEL_BITS if has_levels else _MOST_WIDTH) if bits else 0
+    widest = min(present.width + 1, LEVEL_BITS if has_levels else MOST_WIDTH) if bits else 0
     for width in range(narrowest, widest + 1):
         cells = table_cells(bits, width, prices)
         top = (1 << width) - 1
@@ -173,13 +186,13 @@ def choose_coding(
         if has_levels:
             for shift in range(LEVEL_BITS - width + 1):
                 for level in range(LEVELS - (top << shift)):
-                    _offer(coding, width, shift, level, _level_loss(histogram, size, width, shift, level), cells, price)
+                    offer(coding, width, shift, level, _level_loss(histogram, size, width, shift, level), cells, price)
             continue
         if width == present.width:
             loss = _squared_loss(histogram, size, width, present.shift, present.base)
-            _offer(coding, width, present.shift, present.base, loss, cells, price)
+            offer(coding, width, present.shift, present.base, loss, cells, price)
         covering = int(np.ceil(np.log2(max(highest - lowest, 1.0)))) - width
         for shift in range(max(covering - 1, 0), max(covering, 0) + 1):
             for place in _BASE_PLACES:
                 base = lowest + place * (highest - lowest - (top << shift))
-                _offer(coding, width, shift, base, _squared_loss(histogram, size, width, shift, base), cells, price)
+                offer(coding, width, shift, base, _squared_loss(histogram, size, width, shift, base), cells, price)

@@ -35,6 +35,9 @@ class Prices(NamedTuple):
     adder_overhead: float  # beyond a cell for each bit
     compared_bit: float  # of a comparison with a constant
     table_bits: Floats  # of one output bit, by the bits of the address
+    # These two only keep a layer within its size.
+    neuron: float = 0.0  # in a group
+    digit: float = 0.0  # where each is a neuron
 
 
 class Shared(NamedTuple):
@@ -183,7 +186,7 @@ def field_cells(field: Field, shared: Shared, prices: Prices) -> float:
         has_digit |= shared.keys[other, 1] == digit
     if has_digit:
         return 0.0
-    cells = _window_cells(field, prices)
+    cells = _window_cells(field, prices) + prices.digit
     if field.addends > 1 and not has_adders:
         cells += _adder_cells(field, prices)
         for addend in range(field.addends):
@@ -224,6 +227,12 @@ def share(tables: Iterable[np.ndarray], prices: Prices) -> tuple[Shared, float]:
     fields = fields[fields["bits"] > 0]
     shared = Shared(fields, np.empty((len(fields), 2), dtype=np.int64), np.zeros(len(prices.inputs), dtype=bool))
     return shared, _register_kernel(shared, prices)
+
+
+def field_identity(field: Field) -> tuple:
+    """Equal for fields with the same digit."""
+    bits, low, guard, count, *columns = field.item()
+    return bits, low, guard, *sorted(zip(*(column[:count].tolist() for column in columns), strict=True))
 
 
 def addresses_of(fields: np.ndarray, codes: np.ndarray) -> np.ndarray:

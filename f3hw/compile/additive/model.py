@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from f3hw.arrays import Floats, Ints
-from f3hw.compile.additive.fields import addresses_of
+from f3hw.compile.additive.fields import addresses_of, field_identity
 
 
 class Term(NamedTuple):
@@ -17,6 +17,7 @@ class Term(NamedTuple):
     shift: int
     codes: Ints
     cells: float  # with its adder, and without its fields
+    neurons: int = 0  # in a group of them
 
     def values_at(self, addresses: np.ndarray) -> np.ndarray:
         return (self.codes << self.shift).astype(np.float32).take(addresses)
@@ -27,6 +28,12 @@ class TableSums(NamedTuple):
     biases: Floats
     loss: float
     cells: float  # as the search estimates them
+
+    @property
+    def neurons(self) -> int:
+        """In a layer. Tables without a group of neurons share the one that their field is."""
+        single = {field_identity(term.fields[0]) for term in self.terms if not term.neurons}
+        return len(single) + sum(term.neurons for term in self.terms)
 
     def evaluate(self, codes: np.ndarray) -> Floats:
         """The sums as (sum, point), from inputs as (input, point)."""

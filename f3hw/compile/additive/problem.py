@@ -13,6 +13,7 @@ from f3hw.compile.additive.inputs import Input, codes_of
 from f3hw.compile.additive.losses import Loss, SphericalLoss, SquaredLoss
 from f3hw.compile.additive.lowering import Lowering, Scale
 from f3hw.compile.additive.model import TableSums
+from f3hw.compile.additive.neurons import Layer
 from f3hw.compile.fit_target import FitTarget
 from f3hw.compile.job import Job, Lowered
 from f3hw.compile.planning import points_near
@@ -36,6 +37,7 @@ class TableProblem:
 
     def __init__(self, job: Job, target: FitTarget) -> None:
         self._job = job
+        self.layer = Layer.kept_by(job)
         self._signature = signature = job.model.signature
         used = strongest_inputs(job.model, job.domain.rows).tolist()
         self._inputs = [Input.of(number, job.inputs[number], job.domain.limits[number]) for number in used]

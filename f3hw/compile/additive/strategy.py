@@ -10,6 +10,7 @@ from typing import NamedTuple
 from f3hw import progress
 from f3hw.circuit.fixed import FixedModel
 from f3hw.compile.additive.model import TableSums
+from f3hw.compile.additive.neurons import Layer
 from f3hw.compile.additive.problem import TableProblem
 from f3hw.compile.additive.search import BATCH, TableSearch
 from f3hw.compile.fit_target import FitTarget
@@ -56,7 +57,9 @@ class TableStrategy:
 
     def suits(self, target: FitTarget) -> bool:
         job = self._job
-        if job.keeps_structure or job.monotonic or job.has_gaps or target.error_limit is not None:
+        if job.monotonic or job.has_gaps or target.error_limit is not None:
+            return False
+        if job.keeps_structure and not Layer.kept_by(job):
             return False
         return bool(target.signature.classes) or (len(job.inputs) > 1 and target.coarseness > _FINEST)
 
@@ -131,7 +134,7 @@ class TableStrategy:
                 if self._search is None:
                     self._problem = problem = TableProblem(job, target)
                     self._search = TableSearch(
-                        problem.codes, problem.loss, problem.prices, problem.argmax_cells, job.seed
+                        problem.codes, problem.loss, problem.prices, problem.argmax_cells, job.seed, problem.layer
                     )
                     self._record(self._present)
                 yield run
@@ -139,6 +142,9 @@ class TableStrategy:
                 raise SearchInterrupted(self._smallest_keeping(target) if self._archive else None) from None
 
     def _record(self, sums: TableSums) -> None:
+        layer = self._problem.layer
+        if layer and sums.neurons > layer.size:
+            return
         bucket = round(log(1 + sums.cells) / _BUCKET)
         if bucket not in self._archive or sums.loss < self._archive[bucket].loss:
             self._archive[bucket] = sums
@@ -182,5 +188,8 @@ class TableStrategy:
     def _fixed(self, sums: TableSums, target: FitTarget) -> FixedModel:
         job = self._job
         tables = f"sums of {len(sums.terms)} small tables"
+        lowered = self._problem.lower(sums, target.x[:1])
+        if self._problem.layer:
+            return job.fixed(lowered, f"retrained and pruned to {sums.neurons} neurons, as {tables}")
         how = f"imitated by {tables}" if job.teacher is job.model else f"teaching {tables} that are trained on the rows"
-        return job.fixed(self._problem.lower(sums, target.x[:1]), f"{how}, with no neuron in the circuit")
+        return job.fixed(lowered, f"{how}, with no neuron in the circuit")

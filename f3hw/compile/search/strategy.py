@@ -29,7 +29,7 @@ class SearchStrategy:
         job = self._job
         if job.has_gaps or job.precision.scores:  # curves would not give the default value in a gap
             return None
-        if not job.keeps_structure and area_to_beat < np.inf and job.suits_only_tables(target):
+        if area_to_beat < np.inf and job.suits_only_tables(target):
             return None
         search = self._search
         if search is None:

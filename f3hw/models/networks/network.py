@@ -92,6 +92,12 @@ class Network:
         return [range(start, end) for start, end in pairwise(edges)]
 
     @property
+    def only_layer(self) -> tuple[Neuron, ...]:
+        """The neurons, if they are bounded, alike, and the one hidden layer."""
+        neurons = (unit.neuron for unit in self.units if unit.neuron and unit.neuron.bounded)
+        return tuple(neurons) if len(self.layers) == 2 else ()
+
+    @property
     def shape(self) -> tuple[int, int]:
         return self.inputs, self.outputs
 
