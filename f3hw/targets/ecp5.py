@@ -7,6 +7,7 @@ FAMILY = Family(
     Logic(
         lut_inputs=4,
         cells_per_lut=1.0,  # a slice has multiplexers of its own
+        cells_per_register=0,
         carry_overhead=4,
         carry_granule=2,
         dsp_bits=18,

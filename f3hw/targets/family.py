@@ -9,6 +9,7 @@ class Logic(NamedTuple):
 
     lut_inputs: int
     cells_per_lut: float  # in a table of several LUTs, with each one's share of the multiplexers that join them
+    cells_per_register: int  # of one that no LUT feeds, or whose LUT has other readers
     carry_overhead: int  # cells that a carry chain takes beyond its bits
     carry_granule: int  # a carry chain grows by this many cells at a time
     dsp_bits: int  # of a signed factor

@@ -7,6 +7,7 @@ FAMILY = Family(
     Logic(
         lut_inputs=4,
         cells_per_lut=1.5,  # its multiplexers are LUTs too
+        cells_per_register=1,
         carry_overhead=1,
         carry_granule=1,
         dsp_bits=16,

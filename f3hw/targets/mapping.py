@@ -132,6 +132,31 @@ def _schedule(
     return tuple(stages), max(1, *(stage + (time > 0) for stage, time in ends))
 
 
+def _lone_registers(
+    circuit: Circuit, cells: list[float], stages: Sequence[int], registered: dict[int, float], latency: int
+) -> int:
+    """Bits of the pipeline, and of the registers around the core, that cannot sit behind the LUT that makes them."""
+    readings: list[set[int]] = [set() for _ in stages]  # the stages in which a node is read
+    dropped = [interval.width for interval in circuit.intervals]  # low bits that nothing reads
+    has_luts = [count > 0 for count in cells]
+    for index, (op, operands, argument) in enumerate(circuit.nodes):
+        for operand in operands:
+            readings[operand].add(stages[index])
+            dropped[operand] = min(dropped[operand], max(-argument, 0) if op is Op.SHIFT else 0)
+            has_luts[index] |= has_luts[operand] and stages[operand] == stages[index]
+    for output in circuit.outputs:
+        readings[output].add(latency + 1)
+        dropped[output] = 0
+    bits = 0
+    for index, (node, zeros) in enumerate(zip(circuit.nodes, cost.trailing_zeros(circuit), strict=True)):
+        if readings[index] and node.op is not Op.CONSTANT:
+            ready = stages[index] + (index in registered)
+            is_first_free = has_luts[index] and index not in registered and ready not in readings[index]
+            depth = max(readings[index]) - ready + (node.op is Op.INPUT) - is_first_free
+            bits += depth * max(circuit.intervals[index].width - max(dropped[index], zeros), 0)
+    return bits
+
+
 def map_circuit(circuit: Circuit, device: Device, shares_chains: bool = True) -> Mapping:
     """A circuit with state cannot be pipelined, and so has no block RAM or shared chains either."""
     if any(node.op is Op.MULTIPLY for node in circuit.nodes):
@@ -175,5 +200,7 @@ def map_circuit(circuit: Circuit, device: Device, shares_chains: bool = True) ->
             registered[index] = 0.0
     stages, latency = _schedule(circuit, order, chains, delays, registered, period, family)
     logic = sum(count for index, count in enumerate(cells) if index not in registered)
+    if family.logic.cells_per_register:
+        logic += family.logic.cells_per_register * _lone_registers(circuit, cells, stages, registered, latency)
     area = logic + block_price
     return Mapping(circuit, in_ram, chains, tuple(order), stages, frozenset(registered), latency, logic, area)
