@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from f3hw.training.fitting import train_model
 
 _NEURONS = ("jk-trigonometric", "jk-algebraic", "d-lukasiewicz")
 _BUDGETS = (1.1, 1.5, 2.2, 4, 8)  # times the float model's RMSE
+_NEURON_BUDGETS = _BUDGETS[::2]  # for each neuron
 _ACCURACY_STEP = 0.01  # for classes, times the same factors
 _LEAST_ERROR = 1e-3  # of the range, for a model that is exact
 _EFFORT = 0.2  # five searches then take as long as one build
@@ -88,8 +90,9 @@ def _at_word_lengths(subject: Subject, neuron: str, seed: int, word_lengths: Seq
     return errors, sources
 
 
-def _at_budget(subject: Subject, factor: float) -> Row | None:
-    model = subject.trained()
+def _at_budget(subject: Subject, factor: float, neuron: str | None = None) -> Row | None:
+    """With a neuron, the circuit stays a network of it."""
+    model = subject.trained(neuron=neuron) if neuron else subject.trained()
     score = Holdout.of(model, subject.data).float_score
     if score.accuracy is None:
         widest = max(variable.span for variable in model.signature.outputs)
@@ -101,9 +104,10 @@ def _at_budget(subject: Subject, factor: float) -> Row | None:
     precision = replace(precision, effort=_EFFORT * precision.effort)
     logic_only = replace(subject.hardware, dsp=False, bram=False)
     try:
-        return {"budget": budget} | subject.point(compile_model(model, subject.data, precision, logic_only, jobs=1))
+        fixed = compile_model(model, subject.data, precision, logic_only, jobs=1)
     except (BudgetError, InputError):  # out of reach, or too loose for the smallest of several targets
         return None
+    return {"neuron": neuron or "", "budget": budget} | subject.point(fixed)
 
 
 def _medians(rows: Iterable[Row], column: str, **where: Any) -> tuple[list[int], list[float]]:
@@ -139,13 +143,17 @@ def _sections(
             axes.plot(*_medians(sources, "measured", neuron=neuron, source=source), "o", color=colour, label=source)
             axes.plot(*_medians(sources, "predicted", neuron=neuron, source=source), color=colour, linewidth=0.8)
 
+    def draw_front(axes: Any, neuron: str, colour: str, name: str) -> None:
+        points = [(row["cells"], row["mse"]) for row in front if row["neuron"] == neuron]
+        if points:
+            axes.plot(*np.transpose(points), "s-", color=colour, markersize=4, label=name)
+
     with figure(size=(7, 3.8)) as (whole, (axes,)):
-        for neuron in neurons:
+        for neuron, colour in zip(neurons, cycle(COLOURS[:-1]), strict=False):
             points = (_medians(errors, column, neuron=neuron, rounding=roundings[0])[1] for column in ("cells", "mse"))
-            axes.plot(*points, "o-", markersize=3, label=f"{neuron}, by word length")
-        axes.plot(
-            [row["cells"] for row in front], [row["mse"] for row in front], "ks-", markersize=4, label="by budget"
-        )
+            axes.plot(*points, "o:", color=colour, markersize=3, label=f"{neuron}, by word length")
+            draw_front(axes, neuron, colour, f"{neuron}, pruned")
+        draw_front(axes, "", "black", "by budget")
         axes.set(xlabel="cells, estimated", ylabel=label)
         logarithmic(axes, "xy")
         axes.legend()
@@ -190,9 +198,14 @@ def study_word_lengths(subject: Subject, studying: Studying, sweep: Sweep) -> St
     errors = [row for of_trial, _ in trials for row in of_trial]
     sources = [row for _, of_trial in trials for row in of_trial]
     front = [row for row in sweep.run(_at_budget, [(factor,) for factor in _BUDGETS], (subject,)) if row]
+    if len(neurons) > 1:
+        budgets = [(factor, neuron) for neuron in neurons for factor in _NEURON_BUDGETS]
+        front += [row for row in sweep.run(_at_budget, budgets, (sized,)) if row]
     label = "share of wrong classes" if subject.data.signature.classes else "MSE"
     findings = [(neuron, _finding(subject, errors, neuron, label)) for neuron in neurons]
-    findings += [("By budget", f"{label} {row['mse']:.3g} in about {row['cells']:,} cells") for row in front]
+    for row in front:
+        name = f"{row['neuron']}, pruned" if row["neuron"] else "By budget"
+        findings.append((name, f"{label} {row['mse']:.3g} in about {row['cells']:,} cells"))
     sections = _sections(neurons, label, errors, sources, front)
     title = f"What quantization costs on {subject.data.source}"
     return sweep.publish(title, findings, sections, word_lengths=errors, sources=sources, front=front)

@@ -29,7 +29,6 @@ from f3hw.fuzzy.neurons import Neuron
 from f3hw.models.networks.network import Network
 from f3hw.numerics.jit import jitable
 
-
 _KNOTS = 12  # in a window, at which a neuron's domain may start or end
 _SHAPES = _KNOTS * (_KNOTS - 1)
 _MOST_IN_A_GROUP = 4
