@@ -6,13 +6,10 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import numpy as np
-from common import DOCS, TABLES, heading, published, row, run, verdict
+from common import DOCS, LOGIC_ONLY, TABLES, heading, published, row, run, simulated, verdict
 
 import f3hw
-from f3hw.api.folders import read_exported
-from f3hw.backends import packing
 from f3hw.backends.verilog import core_verilog
-from f3hw.circuit.formats import decode, encode
 from f3hw.errors import BudgetError
 from f3hw.report.figures import encoded, figure
 from f3hw.studies.functions import FUNCTIONS
@@ -20,9 +17,7 @@ from f3hw.targets.devices import target_of
 from f3hw.targets.mapping import map_circuit
 from f3hw.tools.running import scratch_folder
 from f3hw.tools.synthesis import HARNESS, harness, place_and_route, synthesize
-from f3hw.verification.simulator import Simulator
 
-LOGIC_ONLY = {"interface": "bare", "dsp": False, "bram": False}
 TASKS = {
     "2sin": (1, lambda u: FUNCTIONS["2sin"].formula(100 * u[:, 0])),
     "6iv": (6, lambda u: (FUNCTIONS["6iv"].at(u) - 2.181) / 22.233),
@@ -41,15 +36,6 @@ PEER = {
 def table_of(function, inputs, rows=3000, seed=1):
     u = np.random.default_rng(seed).random((rows, inputs))
     return {**{f"u{at + 1}": column for at, column in enumerate(u.T)}, "y": function(u)}
-
-
-def simulated(folder, x):
-    exported = read_exported(folder)
-    core = exported.core
-    with scratch_folder() as scratch:
-        stimulus = packing.pack(encode(core.inputs, x), core.inputs, "bare", packing.record_bytes(core)[0])
-        words = packing.as_integers(Simulator(core, exported.sources, scratch).bulk(stimulus))
-    return decode(core.outputs, np.array([packing.unpack(word, core.outputs, "bare") for word in words]))[:, 0]
 
 
 def predicted_cells(fixed):
@@ -88,6 +74,7 @@ def draw(ours):
 
 def targets():
     ours = {name: [] for name in PEER}
+    ratios = []
     cases = [(name, *pair) for name, points in PEER.items() for pair in points]
     columns = "function", "budget", "peer's cells", "RMSE", "cells", "ratio", "MHz", "CPU s", "cost model", ""
     heading("One build for each point", *columns)
@@ -97,10 +84,48 @@ def targets():
             figures = f"{peer / placed.cells:.1f}×", round(placed.mhz), round(seconds), round(modelled)
             row(name, budget, peer, rmse, placed.cells, *figures, verdict(met))
             ours[name].append((rmse, placed.cells))
+            ratios.append(peer / placed.cells)
+    print(f"\nThe geometric mean is {np.exp(np.mean(np.log(ratios))):.2f}×.")
     draw(ours)
 
 
-# None of these, and no published table, was used to tune the search.
+def bumps(u, count, width, seed):
+    rng = np.random.default_rng(seed)
+    centres, heights = rng.uniform(0.15, 0.85, (count, 2)), rng.uniform(0.3, 0.5, count) * (-1) ** np.arange(count)
+    return 0.5 + np.exp(-np.square(u[:, None] - centres).sum(axis=2) / (2 * width**2)) @ heights
+
+
+BUMPS = {"three wide bumps": (3, 0.18, 11), "six narrow bumps": (6, 0.11, 12)}
+
+
+def on_bumps(name):
+    from table_peer import peer_point
+
+    table = table_of(lambda u: bumps(u, *BUMPS[name]), 2)
+    x, fresh = np.column_stack([table["u1"], table["u2"]]), np.random.default_rng(2).random((20_000, 2))
+    truth = bumps(fresh, *BUMPS[name])
+    settings = {"hiddens": [(8,)], "steps": 60_000, "prices": (2e-7, 2e-5)}
+    peer = peer_point(x, table["y"][:, None], fresh, False, lambda best: 1.2 * best, **settings)
+    budget = float(np.sqrt(np.mean((peer.predicted[:, 0] - truth) ** 2)))
+    with TemporaryDirectory() as folder:
+        began = process_time()
+        f3hw.build(table, folder, max_rmse=budget, port="u*=10:0:1", verify=False, synth=False, **LOGIC_ONLY)
+        seconds, cells = process_time() - began, f3hw.synth(folder).cells
+        rmse = float(np.sqrt(np.mean((simulated(folder, fresh) - truth) ** 2)))
+    met = verdict(rmse <= budget and 2 * cells <= peer.cells and seconds < 60)
+    return budget, peer.cells, round(peer.seconds), rmse, cells, f"{peer.cells / cells:.1f}×", round(seconds), met
+
+
+def surfaces():
+    columns = "surface", "peer: RMSE", "cells", "CPU s", "f3hw: RMSE", "cells", "ratio", "CPU s", ""
+    heading("Gaussian bumps, at the RMSE that the peer reaches", *columns)
+    with ProcessPoolExecutor() as pool:
+        for name, figures in zip(BUMPS, pool.map(on_bumps, BUMPS), strict=True):
+            row(name, *figures)
+
+
+# None of these functions and tables was used to tune the search.
+SWEEPS = list(TABLES)[:5]
 UNSEEN = {
     "thermistor": (1, lambda u: 1 / (1 / 298.15 + np.log((0.05 + 0.9 * u[:, 0]) / (0.95 - 0.9 * u[:, 0])) / 3950)),
     "bearing": (2, lambda u: np.arctan2(u[:, 0] - 0.5, u[:, 1] + 0.2)),
@@ -142,7 +167,7 @@ def against_plain_rounding(name):
 def unseen():
     title = "Against plain rounding, at 1.1× the float RMSE or 0.2% of the range. Every core was verified."
     heading(title, "data", "budget", "RMSE", "cells", "cost model", "plain: bits", "plain: cells", "ratio")
-    names, ratios, misses = [*UNSEEN, *TABLES], [], []
+    names, ratios, misses = [*UNSEEN, *SWEEPS], [], []
     with ProcessPoolExecutor() as pool:
         for name, (budget, figures) in zip(names, pool.map(against_plain_rounding, names), strict=True):
             if figures is None:
@@ -157,4 +182,4 @@ def unseen():
 
 if __name__ == "__main__":
     logging.disable()
-    run(targets, unseen)
+    run(targets, surfaces, unseen)

@@ -7,10 +7,18 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from time import perf_counter
 
+import numpy as np
+
+from f3hw.api.folders import read_exported
+from f3hw.backends import packing
+from f3hw.circuit.formats import decode, encode
 from f3hw.data.columns import dataset_from
 from f3hw.data.tables import read_table
 from f3hw.options import Columns
+from f3hw.tools.running import scratch_folder
+from f3hw.verification.simulator import Simulator
 
+LOGIC_ONLY = {"interface": "bare", "dsp": False, "bram": False}
 DOCS = Path(__file__).parents[1] / "docs"
 # Each published table, and its targets where they are not the last column.
 TABLES = {
@@ -35,6 +43,15 @@ def published(*parts):
 
 def dataset(name):
     return dataset_from(read_table(published("data", name)), Columns(TABLES.get(name), task="regress"))
+
+
+def simulated(folder, x):
+    exported = read_exported(folder)
+    core = exported.core
+    with scratch_folder() as scratch:
+        stimulus = packing.pack(encode(core.inputs, x), core.inputs, "bare", packing.record_bytes(core)[0])
+        words = packing.as_integers(Simulator(core, exported.sources, scratch).bulk(stimulus))
+    return decode(core.outputs, np.array([packing.unpack(word, core.outputs, "bare") for word in words]))[:, 0]
 
 
 def timed(function, *arguments, **keywords):
