@@ -15,7 +15,7 @@ from f3hw.compile.job import CellCounter, Job, Strategy
 from f3hw.compile.planning import Plan
 from f3hw.errors import BudgetError, require
 
-_TABLE_EFFORT = 2.5  # times that of a search under an error budget, since one search gives the whole front
+_TABLE_EFFORT = 2.0  # times that of a search under an error budget, since one search gives the whole front
 _SHARED_TABLE_EFFORT = 1.0  # where curves get their turn too
 _CURVE_EFFORT = 0.6  # of their first search. Each later one goes on from it.
 _BUDGETS = 7  # tried with each strategy

@@ -119,9 +119,10 @@ class Holdout:
 
     @property
     def has_probabilities(self) -> bool:
-        """Whether the teacher's can be trusted, and not only their order."""
+        """Whether the teacher's can be trusted, and not only their order. Without unseen rows, nothing could check."""
         log = self.model.training
-        return bool(self.model.signature.classes) and (self.is_taught or bool(log and log.is_cross_entropy))
+        is_fitted = self.is_taught or bool(log and log.is_cross_entropy)
+        return bool(self.model.signature.classes) and self.has_unseen_rows and is_fitted
 
     def _members(self, model: Model, rows: Dataset) -> tuple[Learned, ...]:
         assert self._options

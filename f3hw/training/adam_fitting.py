@@ -1,6 +1,6 @@
 """Classifiers, and networks too large for JᵀJ: Adam, with the size and the penalties chosen on validation rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import NamedTuple
@@ -24,6 +24,8 @@ from f3hw.training.search import Algorithm, Search, Stop, available_threads
 from f3hw.training.standardized import Standardized
 
 _SIZES = ((), (4,), (8,), (16,), (32,), (32, 16), (64, 32))
+_STUDENT_SIZES = ((4,), (8,), (8, 8), (14, 12), (20, 16))
+_STUDENT_RUNS = 6  # times the usual steps, since a teacher's values hold no noise to overfit
 _SMALLEST_USEFUL = (8,)  # where LM cannot afford even this, a table is wide
 _MOST_LM_WEIGHTS = 2000  # of a given size: past this, one LM iteration takes as long as a whole run of Adam
 _CLEAR_GAIN = 0.98  # a larger size must cut the validation error to this share
@@ -71,11 +73,17 @@ def _warm_restarts(steps: int) -> Algorithm:
     return algorithm
 
 
-def fit_by_adam(
-    x: Floats, y: Floats, row_weights: Floats, has_classes: bool, options: Training, enough: float = _NEGLIGIBLE_ERROR
-) -> Fit:
-    """With classes, `y` has a 1 for each row's class. A size whose squared error is `enough` ends the choice."""
-    return _Fitter(x, y, row_weights, has_classes, options).run(enough)
+def fit_by_adam(x: Floats, y: Floats, row_weights: Floats, has_classes: bool, options: Training) -> Fit:
+    """With classes, `y` has a 1 for each row's class."""
+    sizes = _SIZES if options.hidden is None else [options.hidden]
+    fitter = _Fitter(x, y, row_weights, has_classes, options)
+    return fitter.run(fitter.choose(sizes, limits.WEIGHTS, _NEGLIGIBLE_ERROR), steps_for(len(x)))
+
+
+def fit_student(x: Floats, y: Floats, options: Training, enough: float) -> Fit:
+    """On a teacher's values, and no larger than LM would choose. A squared error of `enough` needs no larger size."""
+    fitter = _Fitter(x, y, np.ones(len(x)), False, options)
+    return fitter.run(fitter.choose(_STUDENT_SIZES, MOST_CHOSEN_WEIGHTS, enough), _STUDENT_RUNS * steps_for(len(x)))
 
 
 class _Fitter:
@@ -93,17 +101,16 @@ class _Fitter:
         self._row_weights = row_weights[order]
         self._began = perf_counter()
 
-    def run(self, enough: float) -> Fit:
+    def run(self, pilot: _Pilot, steps: int) -> Fit:
         options = self._options
-        with progress.task("Choosing the size and the weight decay"):
-            _, shape, penalties = self._choose(enough)
+        _, shape, penalties = pilot
         problem = AdamProblem(shape, self._rows(np.arange(len(self._row_weights))), penalties)
         seconds = options.max_time and max(self._began + options.max_time - perf_counter(), 0.0)
         target = options.target_mse and options.target_mse / self._targets.variance
         stop = stop_for(options, Stop(generations=1), seconds, target)
         with progress.task(f"Training {shape.describe()}") as report:
             search = Search(problem, stop, int(self._rng.integers(2**32)), options.jobs)
-            result = search.run(_warm_restarts(steps_for(len(self._row_weights))), report)
+            result = search.run(_warm_restarts(steps), report)
         network = problem.network(result.genome).rescaled(self._inputs.from_given, self._targets.to_given)
         history = tuple(step._replace(error=step.error * self._targets.variance) for step in result.history)
         return Fit(network, penalties.decay, result.stopped, history, self._has_classes)
@@ -115,14 +122,14 @@ class _Fitter:
         limit = self._options.max_time
         return limit is not None and perf_counter() > self._began + _PILOT_DEADLINE * limit
 
-    def _choose(self, enough: float) -> _Pilot:
+    @progress.task("Choosing the size and the weight decay")
+    def choose(self, sizes: Sequence[tuple[int, ...]], most_weights: int, enough: float) -> _Pilot:
         """The smallest size that no larger one clearly beats, and then its best decay."""
         options = self._options
         chosen_neuron = neuron(options.neuron, options.q, options.p)
         require_slope(chosen_neuron)
         rows, inputs = self._inputs.values.shape
-        sizes = _SIZES if options.hidden is None else [options.hidden]
-        shapes = dense_shapes(inputs, sizes, self._targets.values.shape[1], chosen_neuron, limits.WEIGHTS)
+        shapes = dense_shapes(inputs, sizes, self._targets.values.shape[1], chosen_neuron, most_weights)
         first = Penalties(_DECAY if options.alpha is None else options.alpha, 0.0, self._has_classes)
         lassos = _LASSOS if inputs > _LASSO_INPUTS and options.alpha is None else _LASSOS[:1]
         choices = [first._replace(lasso=lasso * float(np.sqrt(rows))) for lasso in lassos]

@@ -5,7 +5,7 @@ import numpy as np
 from f3hw import progress
 from f3hw.arrays import Floats
 from f3hw.options import Training
-from f3hw.training.adam_fitting import fit_by_adam
+from f3hw.training.adam_fitting import fit_student
 from f3hw.training.committee import between_neighbours
 from f3hw.training.fits import Fit
 from f3hw.training.learners import networks_and_trees
@@ -45,4 +45,4 @@ def distilled_if_better(x: Floats, y: Floats, error_to_beat: float, options: Tra
         learners = networks_and_trees(x, y, np.ones(len(x)), False, _NETWORKS, options.seed, options.jobs)
     points = np.vstack([x, between_neighbours(x, _POINTS, np.random.default_rng(options.seed))])
     targets = np.mean([learner(points) for learner in learners], axis=0)
-    return fit_by_adam(points, targets, np.ones(len(points)), False, options, _STUDENT_SHARE * error * y.shape[1])
+    return fit_student(points, targets, options, _STUDENT_SHARE * error * y.shape[1])
