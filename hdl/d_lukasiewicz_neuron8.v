@@ -1,7 +1,7 @@
 // Module d_lukasiewicz_neuron8, written by f3hw: "d-lukasiewicz neuron, Q = 0.18, 8 bits"
 //
 // A free-running pipeline from x to y.
-// Latency: 3 clocks. Interval between samples: 1.
+// Latency: 4 clocks. Interval between samples: 1.
 //
 // Inputs
 //   x[7:0]  "x": unsigned, 0.0 + 0.00392156862745098 * code, 0 to 1
@@ -22,51 +22,61 @@ module d_lukasiewicz_neuron8(x, y, clk);
   reg [7:0] y = 8'h00;
   input clk;
   wire clk;
-  wire [9:0] _00_;
-  wire [8:0] _01_;
-  wire [9:0] _02_;
+  wire [8:0] _00_;
+  wire [20:0] _01_;
+  wire [27:0] _02_;
   wire [8:0] _03_;
-  wire [17:0] _04_;
-  wire [8:0] _05_;
   (* keep = 32'd1 *)
   wire [8:0] _add14;
+  wire [8:0] _add6;
   (* keep = 32'd1 *)
   wire [8:0] _add8;
-  reg [8:0] _add8_1 = 9'h000;
   (* keep = 32'd1 *)
-  wire [16:0] _chain12;
-  wire _guard12;
+  wire [26:0] _chain8;
+  (* keep = 32'd1 *)
+  wire [19:0] _chain9;
+  wire _guard8;
+  wire _guard9;
   wire [7:0] _max11;
   reg [7:0] _min13_1 = 8'h00;
+  reg [7:0] _min13_2 = 8'h00;
   wire [7:0] _min5;
-  wire [7:0] _min7;
-  wire signed [8:0] _subtract15;
-  reg signed [8:0] _subtract15_2 = 9'h000;
-  wire signed [8:0] _subtract9;
+  reg [7:0] _min5_1 = 8'h00;
+  reg [7:0] _min7_1 = 8'h00;
+  reg signed [8:0] _subtract15_3 = 9'h000;
+  reg signed [8:0] _subtract9_2 = 9'h000;
   always @(posedge clk)
-    if (_subtract15_2[8]) y <= 8'h00;
-    else y <= _subtract15_2[7:0];
+    if (_add6[8]) _min7_1 <= 8'hff;
+    else _min7_1 <= { _add6[7:1], x[0] };
   always @(posedge clk)
-    if (_chain12[8]) _min13_1 <= 8'hff;
-    else _min13_1 <= _chain12[7:0];
+    if (x[7]) _min5_1[7:1] <= 7'h7f;
+    else _min5_1[7:1] <= x[6:0];
+  always @(posedge clk)
+    _min5_1[0] <= _min5[0];
+  always @(posedge clk)
+    if (_subtract15_3[8]) y <= 8'h00;
+    else y <= _subtract15_3[7:0];
+  always @(posedge clk)
+    if (_chain8[17]) _min13_1 <= 8'hff;
+    else _min13_1 <= _chain8[16:9];
   assign { _03_[8], _min5 } = x[7] ? 9'h0ff : { 1'h0, x[6:0], 1'h0 };
-  assign _guard12 = 1'h0 >> x;
-  assign { _04_[17], _chain12 } = { x[7:1], 1'h0, x } + { _guard12, 7'h17, _guard12, 8'hd1 };
-  assign { _05_[8], _min7 } = _chain12[16] ? 9'h0ff : { 1'h0, _chain12[15:9], x[0] };
-  assign _add8 = _min5 + _min7;
-  assign { _00_[9], _subtract9 } = _add8_1 - 8'hff;
-  assign { _01_[8], _max11 } = _subtract9[8] ? 9'h000 : { 1'h0, _subtract9[7:0] };
-  assign _add14 = _max11 + _min13_1;
-  assign { _02_[9], _subtract15 } = _add14 - 8'hff;
+  assign _add6[8:1] = x[7:1] + 5'h17;
+  assign { _00_[8], _max11 } = _subtract9_2[8] ? 9'h000 : { 1'h0, _subtract9_2[7:0] };
+  assign _guard9 = 1'h0 >> _add8;
+  assign { _01_[20], _chain9 } = { 1'h1, _add14, 1'h1, _add8 } - { _guard9, 9'h0ff, _guard9, 9'h0ff };
+  assign _guard8 = 1'h0 >> _min5_1;
+  assign { _02_[27], _add14, _chain8[17:9], _add8 } = { _max11, 1'h0, x, 1'h0, _min5_1 } + { _guard8, _min13_2, _guard8, 8'hd1, _guard8, _min7_1 };
   always @(posedge clk)
-    _add8_1 <= _add8;
+    _subtract9_2 <= _chain9[8:0];
   always @(posedge clk)
-    _subtract15_2 <= _subtract15;
+    _min13_2 <= _min13_1;
+  always @(posedge clk)
+    _subtract15_3 <= _chain9[18:10];
   assign _03_[7:0] = _min5;
-  assign _04_[16:0] = _chain12;
-  assign _05_[7:0] = _min7;
-  assign _00_[8:0] = _subtract9;
-  assign _01_[7:0] = _max11;
-  assign _02_[8:0] = _subtract15;
+  assign { _chain8[26:18], _chain8[8:0] } = { _add14, _add8 };
+  assign _00_[7:0] = _max11;
+  assign _add6[0] = x[0];
+  assign _01_[19:0] = _chain9;
+  assign _02_[26:0] = { _add14, _chain8[17:9], _add8 };
 endmodule
 /* verilator lint_restore */

@@ -1,7 +1,7 @@
 // Module jk_algebraic_neuron8, written by f3hw: "jk-algebraic neuron, Q = 0.2, 8 bits"
 //
 // A free-running pipeline from x to y.
-// Latency: 6 clocks. Interval between samples: 1.
+// Latency: 7 clocks. Interval between samples: 1.
 //
 // Inputs
 //   x[7:0]  "x": unsigned, 0.0 + 0.00392156862745098 * code, 0 to 1
@@ -23,51 +23,52 @@ module jk_algebraic_neuron8(x, y, clk);
   input clk;
   wire clk;
   wire [11:0] _00_;
-  wire [11:0] _01_;
+  wire [29:0] _01_;
   wire [18:0] _02_;
-  wire [9:0] _03_;
-  wire [20:0] _04_;
-  wire [21:0] _05_;
-  wire [20:0] _06_;
-  wire [8:0] _add21;
+  wire [20:0] _03_;
+  wire [21:0] _04_;
+  wire [20:0] _05_;
   wire [3:0] _add4;
   (* keep = 32'd1 *)
   wire [10:0] _add6;
+  reg [10:0] _add6_1 = 11'h000;
+  (* keep = 32'd1 *)
+  wire [28:0] _chain19;
+  (* keep = 32'd1 *)
+  wire [17:0] _chain6;
+  wire _guard6;
   reg [19:0] _multiply10 = 20'h00000;
   reg [20:0] _multiply13 = 21'h000000;
   reg [19:0] _multiply16 = 20'h00000;
-  wire [8:0] _shift20;
   wire [10:0] _subtract12;
-  reg [10:0] _subtract12_3 = 11'h000;
-  wire [17:0] _subtract19;
-  wire [10:0] _subtract9;
-  reg [10:0] _subtract9_1 = 11'h000;
-  assign _add6[10:2] = x + _add4[3];
-  assign { _00_[11], _subtract9 } = 11'h400 - { _add6[10:2], _add4[2:1] };
-  assign { _01_[11], _subtract12 } = 11'h400 - _multiply10[19:10];
-  assign { _02_[18], _shift20, _subtract19[8:0] } = { _multiply16[19:10], 8'h00 } - _multiply16[19:10];
-  assign { _03_[9], _add21 } = _shift20 + 1'h1;
-  assign _04_ = _subtract9_1 * 10'h333;
-  assign _05_ = _subtract12_3 * _subtract12_3;
-  assign _06_ = _multiply13[20:10] * 10'h35d;
+  reg [10:0] _subtract12_4 = 11'h000;
+  reg [10:0] _subtract9_2 = 11'h000;
+  assign { _01_[29], _chain19 } = { 11'h400, _multiply16[19:10], 8'h00 } - { _add6_1, 8'h00, _multiply16[19:10] };
+  assign _guard6 = 1'h0 >> { x, 2'h0 };
+  assign { _02_[18], _chain6[17:9], _add6[10:2] } = { _chain19[17:9], 1'h0, x } + { 1'h1, _guard6, 7'h00, _add4[3] };
+  assign _03_ = _subtract9_2 * 10'h333;
+  assign _04_ = _subtract12_4 * _subtract12_4;
+  assign _05_ = _multiply13[20:10] * 10'h35d;
   always @(posedge clk)
-    _subtract9_1 <= _subtract9;
+    _add6_1 <= { _add6[10:2], _add4[2:1] };
   always @(posedge clk)
-    _multiply10 <= _04_[19:0];
+    _subtract9_2 <= _chain19[28:18];
   always @(posedge clk)
-    _subtract12_3 <= _subtract12;
+    _multiply10 <= _03_[19:0];
   always @(posedge clk)
-    _multiply13 <= _05_[20:0];
+    _subtract12_4 <= _subtract12;
   always @(posedge clk)
-    _multiply16 <= _06_[19:0];
+    _multiply13 <= _04_[20:0];
   always @(posedge clk)
-    y <= _add21[8:1];
+    _multiply16 <= _05_[19:0];
+  always @(posedge clk)
+    y <= _chain6[17:10];
   assign _add4 = x[7:5] + 1'h1;
-  assign _subtract19[17:9] = _shift20;
+  assign { _00_[11], _subtract12 } = 11'h400 - _multiply10[19:10];
+  assign _chain6[8:0] = _add6[10:2];
   assign _add6[1:0] = _add4[2:1];
-  assign _00_[10:0] = _subtract9;
-  assign _01_[10:0] = _subtract12;
-  assign _02_[17:0] = { _shift20, _subtract19[8:0] };
-  assign _03_[8:0] = _add21;
+  assign _00_[10:0] = _subtract12;
+  assign _01_[28:0] = _chain19;
+  assign _02_[17:0] = { _chain6[17:9], _add6[10:2] };
 endmodule
 /* verilator lint_restore */

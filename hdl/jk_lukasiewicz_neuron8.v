@@ -1,7 +1,7 @@
 // Module jk_lukasiewicz_neuron8, written by f3hw: "jk-lukasiewicz neuron, Q = 0.3, 8 bits"
 //
 // A free-running pipeline from x to y.
-// Latency: 2 clocks. Interval between samples: 1.
+// Latency: 3 clocks. Interval between samples: 1.
 //
 // Inputs
 //   x[7:0]  "x": unsigned, 0.0 + 0.00392156862745098 * code, 0 to 1
@@ -22,25 +22,29 @@ module jk_lukasiewicz_neuron8(x, y, clk);
   reg [7:0] y = 8'h00;
   input clk;
   wire clk;
-  wire [8:0] _0_;
-  wire [9:0] _1_;
-  wire [8:0] _add3;
+  wire [9:0] _0_;
+  wire [16:0] _1_;
   (* keep = 32'd1 *)
   wire [8:0] _add5;
-  reg [8:0] _add5_1 = 9'h000;
-  wire [7:0] _min4;
+  (* keep = 32'd1 *)
+  wire [15:0] _chain5;
+  wire _guard5;
+  reg [7:0] _min4_1 = 8'h00;
   wire signed [8:0] _subtract6;
+  reg signed [8:0] _subtract6_2 = 9'h000;
   always @(posedge clk)
-    if (_subtract6[8]) y <= 8'h00;
-    else y <= _subtract6[7:0];
-  assign { _0_[8], _min4 } = _add3[8] ? 9'h0ff : { 1'h0, _add3[7:2], x[1:0] };
-  assign _add5 = _min4 + _min4;
-  assign { _1_[9], _subtract6 } = _add5_1 - 8'hff;
+    if (_chain5[15]) _min4_1 <= 8'hff;
+    else _min4_1 <= { _chain5[14:9], x[1:0] };
   always @(posedge clk)
-    _add5_1 <= _add5;
-  assign _add3[8:2] = x[7:2] + 5'h13;
-  assign _0_[7:0] = _min4;
-  assign _1_[8:0] = _subtract6;
-  assign _add3[1:0] = x[1:0];
+    if (_subtract6_2[8]) y <= 8'h00;
+    else y <= _subtract6_2[7:0];
+  assign { _0_[9], _subtract6 } = _add5 - 8'hff;
+  assign _guard5 = 1'h0 >> _min4_1;
+  assign { _1_[16], _chain5[15:9], _add5 } = { x[7:2], 1'h0, _min4_1 } + { _guard5, 6'h13, _guard5, _min4_1 };
+  always @(posedge clk)
+    _subtract6_2 <= _subtract6;
+  assign _chain5[8:0] = _add5;
+  assign _0_[8:0] = _subtract6;
+  assign _1_[15:0] = { _chain5[15:9], _add5 };
 endmodule
 /* verilator lint_restore */

@@ -1,10 +1,13 @@
 """Adders that share a carry chain.
 
-Entering and leaving a chain costs an ECP5 four cells, as much as a narrow adder itself. So adders that do not depend on
-each other lie end to end in one chain, with a guard bit wherever a carry could cross from one into the next.
+Entering and leaving a chain costs an ECP5 four cells, as much as a narrow adder itself. So adders lie end to end in one
+chain, with a guard bit wherever a carry could cross from one into the next. No path within a clock may lead from a
+chain back into it. A period is therefore cut into turns, and a chain joins adders of one turn, from any stages.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 from f3hw.circuit.graph import Circuit
@@ -13,7 +16,7 @@ from f3hw.circuit.operations import Op
 from f3hw.targets import cost
 from f3hw.targets.family import Family
 
-MOST_BITS = 48  # of a chain. Two of these fit in a period at the usual clocks.
+_TURN_BITS = 28  # of a chain, at least, if the period allows. It then holds about four adders.
 _FEWEST_BITS = 3  # of a slot. A narrower adder is as small in LUTs.
 
 
@@ -43,6 +46,29 @@ class Chain(NamedTuple):
         return sum(slot.length for slot in self.slots)
 
 
+class Turns(NamedTuple):
+    """In nanoseconds. The time before the first is enough for a small table."""
+
+    start: float
+    duration: float
+    number: int
+    most_bits: int  # of a chain that fits in one
+
+    @classmethod
+    def of(cls, period: float, family: Family) -> "Turns":
+        delays = family.delays
+        start = delays.lut + delays.wide_mux
+        number = max(int((period - start) / cost.adder(_TURN_BITS, family).delay), 1)
+        duration = (period - start) / number
+        return cls(start, duration, number, int((duration - delays.carry_entry) / delays.carry_bit))
+
+    def first_after(self, time: float) -> int:
+        return max(ceil(round((time - self.start) / self.duration, 6)), 0)
+
+    def end_of(self, turn: int) -> float:
+        return self.start + (turn + 1) * self.duration
+
+
 def _slot(circuit: Circuit, zeros: list[int], index: int) -> Slot | None:
     op, operands, _ = circuit.nodes[index]
     if op not in (Op.ADD, Op.SUBTRACT, Op.LESS):
@@ -64,52 +90,39 @@ def _slot(circuit: Circuit, zeros: list[int], index: int) -> Slot | None:
     return slot if slot.bits > 0 and slot.length >= _FEWEST_BITS else None
 
 
-def _levels(circuit: Circuit, slots: dict[int, Slot]) -> list[int]:
-    """For each node, a level above that of every adder before it. An adder with slack waits for others of its kind."""
-    earliest: list[int] = []
-    for index, node in enumerate(circuit.nodes):
-        earliest.append(max((earliest[operand] for operand in node.operands), default=0) + (index in slots))
-    latest = [max(earliest)] * len(earliest)
-    for index in reversed(range(len(earliest))):
-        for operand in circuit.nodes[index].operands:
-            latest[operand] = min(latest[operand], latest[index] - (index in slots))
-
-    subtracts = {index: circuit.nodes[index].op is not Op.ADD for index in slots}
-    in_use = {(earliest[index], subtracts[index]) for index in slots if earliest[index] == latest[index]}
-    levels: list[int] = []
-    for index, node in enumerate(circuit.nodes):
-        level = max((levels[operand] for operand in node.operands), default=0)
-        if index in slots:
-            possible = range(level + 1, latest[index] + 1)
-            level = next((later for later in possible if (later, subtracts[index]) in in_use), level + 1)
-            in_use.add((level, subtracts[index]))
-        levels.append(level)
-    return levels
+def sharing_slots(circuit: Circuit, zeros: list[int], turns: Turns) -> dict[int, Slot]:
+    """Of the nodes that would leave room in a chain for another."""
+    slots = (_slot(circuit, zeros, index) for index in range(len(circuit.nodes)))
+    return {slot.node: slot for slot in slots if slot and slot.length + _FEWEST_BITS <= turns.most_bits}
 
 
-def _packed(subtracts: bool, slots: list[Slot], most_bits: int) -> list[Chain]:
-    """The longest first, since short ones fill a chain best."""
-    chains = [Chain(subtracts, ())]
-    for slot in sorted(slots, key=lambda slot: -slot.length):
-        if chains[-1].length + slot.length > most_bits:
-            chains.append(Chain(subtracts, ()))
-        chains[-1] = Chain(subtracts, (*chains[-1].slots, slot))
-    return chains
+def _packed(slots: list[Slot], most_bits: int) -> Iterator[tuple[Slot, ...]]:
+    """Each chain takes the longest slot that still fits."""
+    by_length: list[list[Slot]] = [[] for _ in range(most_bits + 1)]
+    for slot in reversed(slots):
+        by_length[slot.length].append(slot)
+    while any(by_length):
+        chain = []
+        room = most_bits
+        for length in range(most_bits, 0, -1):
+            while by_length[length] and length <= room:
+                chain.append(by_length[length].pop())
+                room -= length
+        yield tuple(chain)
 
 
 def shared_chains(
-    circuit: Circuit, zeros: list[int], cells: list[float], most_bits: int, family: Family
-) -> tuple[list[Chain], list[int]]:
-    """The chains that save cells, and an order of the nodes in which a chain's operands all come before it."""
-    slots = {index: slot for index in range(len(circuit.nodes)) if (slot := _slot(circuit, zeros, index))}
-    levels = _levels(circuit, slots)
+    circuit: Circuit, turn_of: dict[Slot, int], cells: list[float], most_bits: int, family: Family
+) -> list[Chain]:
+    """Those that save cells."""
     groups = defaultdict(list)
-    for index, slot in slots.items():
-        groups[levels[index], circuit.nodes[index].op is not Op.ADD].append(slot)
+    for slot, turn in turn_of.items():
+        groups[turn, circuit.nodes[slot.node].op is not Op.ADD].append(slot)
     chains = []
     for (_, subtracts), group in groups.items():
-        for chain in _packed(subtracts, group, most_bits):
-            apart = sum(cells[slot.node] for slot in chain.slots)
-            if len(chain.slots) > 1 and cost.adder_cells(chain.length, family) < apart:
+        for slots in _packed(group, most_bits):
+            chain = Chain(subtracts, slots)
+            apart = sum(cells[slot.node] for slot in slots)
+            if len(slots) > 1 and cost.adder_cells(chain.length, family) < apart:
                 chains.append(chain)
-    return chains, sorted(range(len(levels)), key=lambda index: (levels[index], index not in slots))
+    return chains

@@ -16,7 +16,7 @@ _SHORTEST_CARRY_CHAIN = 4  # Yosys makes shorter adders of LUTs
 BITS_COMPARED_BY_A_CELL = 3  # with a constant
 _CLUSTER_ADDRESS_BITS = 7  # a larger table spans several clusters of LUTs
 _CLUSTER_JOINS = 1.1  # about what the multiplexers between clusters add to a table whose entries are not known yet
-_ADDERS_IN_A_CHAIN = 1.6  # on average, in the circuits of smooth functions
+_ADDERS_IN_A_CHAIN = 2.5  # on average, in the circuits of smooth functions
 _WASTED_BITS = 0.5  # a range fills its top bit only in part
 
 

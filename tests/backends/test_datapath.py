@@ -42,6 +42,15 @@ def test_no_carry_crosses_between_adders_that_share_a_chain(ports, steps):
     assert np.array_equal(simulated(mapping, codes), np.transpose(expected))
 
 
+def test_adders_in_a_row_share_chains_across_stages():
+    ports = [Interval.of_width(4)] * 8
+    builder = Builder(ports)
+    mapping = map_circuit(builder.finish([sum(builder.inputs[1:], builder.inputs[0])]), target_of(Hardware()))
+    assert any(len({mapping.stages[slot.node] for slot in chain.slots}) > 2 for chain in mapping.chains.values())
+    codes = random_codes(ports, 200, np.random.default_rng(0))
+    assert np.array_equal(simulated(mapping, codes), codes.sum(axis=1, keepdims=True))
+
+
 def test_the_tools_keep_a_shared_chain_whole():
     ports = [Interval.of_width(5)] * 12
     builder = Builder(ports)
@@ -54,7 +63,7 @@ def test_the_tools_keep_a_shared_chain_whole():
         Cat(Datapath(m, map_circuit(circuit, device), [x.word_select(i, 5) for i in range(12)]).outputs(1))
     )
     verilog = to_verilog(m, "adders", [x, y], has_reset=False)
-    assert measure([verilog.encode()], "adders", {"x": 60}, {"y": 36}, device).cells <= 36 + 4 + 2  # apart, 62
+    assert measure([verilog.encode()], "adders", {"x": 60}, {"y": 36}, device).cells <= 36 + 2 * 4 + 2  # apart, 62
 
 
 def simulated(mapping, codes):

@@ -67,11 +67,14 @@ class Datapath:
         self._addends = {operand for node in self._circuit.nodes if node.op in _SUMS for operand in node.operands}
         self._values: dict[tuple[int, int], Value] = {}  # by node and stage
         self._slot_sums: dict[int, Value] = {}  # by node
+        self._undriven: list[tuple[Chain, Signal]] = []  # a chain's operands may come from its own earlier stages
 
     def outputs(self, stage: int) -> list[Value]:
         """The circuit's outputs, as they are `stage` registers after its inputs."""
-        for index in self._mapping.order:
+        for index in range(len(self._circuit.nodes)):
             self._value(index, self._ready_stage(index))
+        while self._undriven:
+            self._drive_chain(*self._undriven.pop())
         return [self._value(index, stage) for index in self._circuit.outputs]
 
     def _ready_stage(self, index: int) -> int:
@@ -103,8 +106,8 @@ class Datapath:
         return register
 
     def _compute(self, index: int) -> Value:
-        op, operands, argument = self._circuit.nodes[index]
-        sources = [self._value(operand, self._mapping.stages[index]) for operand in operands]
+        op, _, argument = self._circuit.nodes[index]
+        sources = self._operands(index)
         if index in self._mapping.in_ram:
             value = self._read_ram(index, sources[0])
         else:
@@ -168,16 +171,23 @@ class Datapath:
         return Cat(low, high)
 
     def _from_chain(self, index: int) -> Value:
-        """A sum or a difference, from its slot's start up. The whole chain is added on first use."""
+        """A sum or a difference, from its slot's start up."""
         if index not in self._slot_sums:
-            self._add_chain(self._mapping.chains[index])
+            chain = self._mapping.chains[index]
+            sums = Signal(chain.length, name=f"_chain{chain.slots[0].node}", attrs={"keep": 1})
+            self._undriven.append((chain, sums))
+            low = 0
+            for slot in chain.slots:
+                self._slot_sums[slot.node] = _slot_sum(sums[low : low + slot.length], slot, chain.subtracts)
+                low += slot.length
         return self._slot_sums[index]
 
-    def _add_chain(self, chain: Chain) -> None:
+    def _operands(self, index: int) -> list[Value]:
+        return [self._value(operand, self._mapping.stages[index]) for operand in self._circuit.nodes[index].operands]
+
+    def _drive_chain(self, chain: Chain, sums: Signal) -> None:
         first = chain.slots[0].node
-        stage = self._mapping.stages[first]
-        pairs = [self._circuit.nodes[slot.node].operands for slot in chain.slots]
-        values = [[self._value(operand, stage) for operand in pair] for pair in pairs]
+        values = [self._operands(slot.node) for slot in chain.slots]
         # Yosys would cut the chain at a constant guard. It finds that this one is 0 only after it has made the chain.
         guard = Signal(name=f"_guard{first}")
         varying = next(value for value in values[0] if not isinstance(value, Const))
@@ -190,12 +200,7 @@ class Datapath:
             if slot.has_guard:
                 lefts.append(Const(chain.subtracts, 1))  # a 1 to borrow from
                 rights.append(guard)
-        sums = Signal(chain.length, name=f"_chain{first}", attrs={"keep": 1})
         self._m.d.comb += sums.eq(Cat(lefts) - Cat(rights) if chain.subtracts else Cat(lefts) + Cat(rights))
-        low = 0
-        for slot in chain.slots:
-            self._slot_sums[slot.node] = _slot_sum(sums[low : low + slot.length], slot, chain.subtracts)
-            low += slot.length
 
     def _image(self, index: int, address: Value) -> tuple[np.ndarray, Value]:
         """A look-up's ROM image, and the bits of `address` that index it."""

@@ -29,7 +29,7 @@ _STEP_BITS = 11  # of a target's range, at the finest
 _LOGIT_STEP = 1.0  # each finer bit would widen every comparison and multiplexer of the argmax,
 _BINARY_LOGIT_STEP = 0.25  # but two classes have only one comparison
 _SCORE_BITS = 4  # about
-_ADDERS_IN_A_CHAIN = 5
+_ADDERS_IN_A_CHAIN = 4
 
 
 class TableProblem:
