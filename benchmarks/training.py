@@ -3,6 +3,7 @@
 import logging
 import tracemalloc
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from common import TABLES, dataset, heading, one_core, row, run, timed, verdict
@@ -130,15 +131,20 @@ def best_mlp(hidden, data):
     return min(five_fold_rmse(mlp(alpha), data) for alpha in (1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1, 10))
 
 
+def beside_the_mlp(name):
+    data = dataset(name)
+    estimator = f3hw.F3NNRegressor(random_state=0, n_jobs=1)
+    hidden = tuple(len(layer) for layer in estimator.fit(data.x, data.y).model_.function.layers[:-1])
+    ours, theirs = five_fold_rmse(estimator, data), best_mlp(hidden, data)
+    return ",".join(map(str, hidden)), ours, theirs, f"{ours / theirs:.2f}", verdict(ours <= theirs)
+
+
 def real_data():
     title = "5-fold RMSE with default settings, beside scikit-learn's tanh MLP of the same size at its best alpha"
     heading(title, "table", "size chosen", "f3hw", "MLP", "ratio", "")
-    for name in TABLES:
-        data = dataset(name)
-        layers = f3hw.F3NNRegressor(random_state=0).fit(data.x, data.y).model_.function.layers
-        hidden = tuple(len(layer) for layer in layers[:-1])
-        ours, theirs = five_fold_rmse(f3hw.F3NNRegressor(random_state=0), data), best_mlp(hidden, data)
-        row(name, ",".join(map(str, hidden)), ours, theirs, f"{ours / theirs:.2f}", verdict(ours <= theirs))
+    with ProcessPoolExecutor() as pool:
+        for name, figures in zip(TABLES, pool.map(beside_the_mlp, TABLES), strict=True):
+            row(name, *figures)
 
 
 if __name__ == "__main__":

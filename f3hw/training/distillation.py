@@ -13,7 +13,7 @@ from f3hw.training.learners import networks_and_trees
 _FEWEST_INPUTS = 4  # with fewer, or with
 _FEWEST_ROWS = 250  # fewer rows, or with
 _LEAST_ERROR = 0.01  # less of the variance left, a network with the decay of its evidence is hard to beat
-_HANDICAP = 1.05  # of an error on validation rows, since the rival's is that of a fit on all rows
+_HANDICAP = 1.03  # of an error on validation rows, since the rival's is that of a fit on all rows
 _FOLDS = 5
 _VALIDATION_ROWS = 600
 _TRIAL_ROWS = 6000

@@ -17,7 +17,7 @@ from f3hw.compile.fit_target import FitTarget
 from f3hw.compile.job import CellCounter, Job, SearchInterrupted
 from f3hw.training.search import available_threads
 
-_FINEST = 0.025  # an RMSE, as a share of the target's deviation, below which sums of small tables lose to curves
+_FINEST = 0.04  # an RMSE, as a share of the target's deviation, below which sums of small tables lose to curves
 _STEP_SECONDS = 0.009  # of a typical core
 _MOST_STEPS_PER_TABLE = 400  # a small circuit has settled by then
 _MOST_CELLS = 20_000
