@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import f3hw
 from f3hw.circuit.formats import decode
 from f3hw.compile import compiler
+from f3hw.compile.acceptance import area_of
 from f3hw.compile.additive.entries import CODING, LEVELS, MOMENTS, Histogram, choose_coding, table_cells
 from f3hw.compile.additive.fields import FIELD, Prices, addresses_of
 from f3hw.compile.additive.losses import SphericalLoss
@@ -18,6 +19,7 @@ from f3hw.compile.additive.problem import TableProblem
 from f3hw.compile.additive.search import TableSearch
 from f3hw.compile.budget import Budget
 from f3hw.compile.holdout import Holdout
+from f3hw.compile.job import SearchInterrupted
 from f3hw.compile.planning import targets_for_any_error
 from f3hw.data.columns import dataset_for
 from f3hw.options import Hardware, Precision
@@ -154,6 +156,16 @@ def test_a_kept_layer_has_no_more_neurons_than_it_was_given(problem):
     circuits = compiler.TableStrategy(replace(job, seconds=1.5)).within(300, target, lambda fixed: 300)
     counts = [int(fixed.about.split("pruned to ")[1].split()[0]) for fixed in circuits]
     assert 3 <= max(counts) <= 6
+
+
+def test_ctrl_c_keeps_the_best_circuit_within_the_cells(problem):
+    def interrupt(fixed):
+        raise KeyboardInterrupt
+
+    job, target = problem
+    with pytest.raises(SearchInterrupted) as stop:
+        compiler.TableStrategy(replace(job, seconds=4.0)).within(100, target, interrupt)
+    assert 30 < area_of(stop.value.best.circuit, job.device) < 130
 
 
 def test_a_class_neurons_tables_are_its_value_times_a_weight(problem):

@@ -67,7 +67,7 @@ class TableStrategy:
         if not self.suits(target):
             return None
         is_resumed = self._search is not None
-        with self._searching(target) as run:
+        with self._searching(target, lambda: self._smallest_keeping(target)) as run:
             excess = self._excess_by_error(target)
             if not is_resumed:
                 run(_GROWTH, excess)
@@ -88,7 +88,11 @@ class TableStrategy:
             tables = max(_AIM * goal - self._problem.argmax_cells, 1)
             return (self._present.cells - self._problem.argmax_cells) / (size * tables) - 1
 
-        with self._searching(target) as run:
+        def largest_so_far() -> FixedModel:
+            fitting = [sums for sums in self._front() if sums.cells <= goal] or self._front()[:1]
+            return self._fixed(fitting[-1], target)
+
+        with self._searching(target, largest_so_far) as run:
             run(_GROWTH, excess)
             for phase in (_PRUNING, _SETTLING):
                 run(phase, excess)
@@ -96,10 +100,11 @@ class TableStrategy:
                     goal = cells * self._present.cells / count_cells(self._fixed(self._present, target))
             run(_FREEZING, excess)
             run(_DESCENT, excess)
+        front = self._front()
         offered: list[TableSums] = []
-        for sums in self._front():
+        for sums in front:
             is_near = _NEAR[0] * goal <= sums.cells <= _NEAR[1] * goal
-            if is_near or not offered or sums.cells > _FRONT_SPACING * offered[-1].cells or sums is self._front()[-1]:
+            if is_near or not offered or sums.cells > _FRONT_SPACING * offered[-1].cells or sums is front[-1]:
                 offered.append(sums)
         return [self._fixed(sums, target) for sums in offered]
 
@@ -109,8 +114,10 @@ class TableStrategy:
         return self._search.present
 
     @contextmanager
-    def _searching(self, target: FitTarget) -> Iterator[Callable[[_Phase, Excess], None]]:
-        """Yields a function that runs one phase."""
+    def _searching(
+        self, target: FitTarget, so_far: Callable[[], FixedModel]
+    ) -> Iterator[Callable[[_Phase, Excess], None]]:
+        """Yields a function that runs one phase. Ctrl-C keeps the circuit that `so_far` gives."""
         job = self._job
         steps = job.seconds / _STEP_SECONDS
         done = 0.0
@@ -139,7 +146,7 @@ class TableStrategy:
                     self._record(self._present)
                 yield run
             except KeyboardInterrupt:
-                raise SearchInterrupted(self._smallest_keeping(target) if self._archive else None) from None
+                raise SearchInterrupted(so_far() if self._archive else None) from None
 
     def _record(self, sums: TableSums) -> None:
         layer = self._problem.layer
