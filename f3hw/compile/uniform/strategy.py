@@ -11,8 +11,10 @@ from f3hw.compile.fit_target import FitTarget
 from f3hw.compile.job import Job
 from f3hw.compile.uniform.quantizer import at_word_length
 from f3hw.errors import InputError
+from f3hw.models.networks.network import Network
 
 _FEWEST_BITS = 4
+_LEAST_CELLS_PER_WEIGHT = 2  # at those bits. Rounding a large network takes minutes, so a hopeless one is not tried.
 _AMPLE_BITS = 16  # the only length tried if the float model itself misses the target
 
 
@@ -22,6 +24,9 @@ class UniformStrategy:
 
     def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
         job = self._job
+        function = job.model.function
+        if isinstance(function, Network) and _LEAST_CELLS_PER_WEIGHT * len(function.parameters) > area_to_beat:
+            return None
         unbound = replace(job.precision, max_rmse=None, max_error=None, min_accuracy=None, max_cells=None)
         lengths = range(_FEWEST_BITS, limits.WORD_BITS[1] + 1)
         if target.budget_ratio(job.model.predict(target.x)) > 1:
