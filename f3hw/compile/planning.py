@@ -40,6 +40,7 @@ _LEAST_ROOM = 0.015  # of the MSE limit. A closer circuit would hardly be better
 _LEAST_WORST_ROOM = 0.05  # of the worst error allowed. With less, a circuit would be out of all proportion.
 _PEAK_OVER_RMS = 3.5  # of a circuit's rounding errors
 _LEAST_DISAGREEMENT = 0.005  # rounding the inputs alone takes some of it
+_MOST_EASING = 1.75  # about the overstatement that was measured on clean digits
 _SCORE_AIM = (0.01, 0.1)  # the MSE of class scores to steer by: a base, to which the disagreement adds, and a cap
 
 _NOISE_ROWS = 4000
@@ -133,6 +134,17 @@ def _class_limits(budget: Budget, holdout: Holdout, blank: FitTarget) -> FitTarg
     return replace(blank, mse_aim=aim, disagreement_limit=spare, class_limit=class_disagreement(disagreement))
 
 
+def _eased_for_doubtful_points(plan: Plan, holdout: Holdout) -> Plan:
+    """Between clean classes, more points than rows lie near a border, so a loss on them overstates that on new rows."""
+    check = plan.check
+    if check.probabilities is None:
+        return plan
+    error_on_points = 1 - check.probabilities[: check.typical_points].max(axis=1).mean()
+    error_on_rows = max(1 - (holdout.expected.accuracy or 0), 1 / holdout.expected.rows)
+    limit = DEFAULT_ACCURACY_LOST * float(np.clip(error_on_points / error_on_rows, 1, _MOST_EASING))
+    return Plan(replace(plan.fit, disagreement_limit=limit), replace(check, disagreement_limit=limit))
+
+
 def _with_error_limits(target: FitTarget, mse_limit: Floats | None, error_limit: Floats | None) -> FitTarget:
     aim = np.full(len(target.signature.outputs), np.inf)
     if mse_limit is not None:
@@ -199,7 +211,8 @@ def plan_for(budget: Budget, holdout: Holdout, domain: Domain) -> Plan:
     test_rows = holdout.float_score.rows if holdout.test and not budget.is_default else np.inf
     blank = FitTarget(model.signature, rows.x[:0], rows.y[:0], np.empty(0), test_rows=test_rows)
     if model.signature.classes:
-        return _distilled(holdout, domain, _class_limits(budget, holdout, blank))
+        plan = _distilled(holdout, domain, _class_limits(budget, holdout, blank))
+        return _eased_for_doubtful_points(plan, holdout) if budget.is_default else plan
     if budget.is_default:
         return _distilled(holdout, domain, _with_error_limits(blank, default_distance(holdout) ** 2, None))
     if _fits_rows_directly(budget, holdout, domain):

@@ -26,6 +26,7 @@ _CELLS_BY_ERROR = 0.5  # the power by which cells grow as the budget ratio falls
 _AIM = 0.98  # of a limit, so that the search hovers just inside it
 _STEPS_PER_MEASUREMENT = 3  # of the budget ratio
 _LOWERED = 6  # of the circuits that should keep a target, until one does
+_MOST_TIGHTNESS = 2.5  # a circuit that needs more has overfitted its points, and more tables would not help
 _HOPELESS = 1.5  # times the area to beat, after the growth
 _NEAR = (0.88, 1.08)  # times the cells allowed: all circuits of these sizes are offered,
 _FRONT_SPACING = 1.2  # and others at this ratio of sizes
@@ -64,7 +65,7 @@ class TableStrategy:
         return bool(target.signature.classes) or (len(job.inputs) > 1 and target.coarseness > _FINEST)
 
     def propose(self, target: FitTarget, area_to_beat: float) -> FixedModel | None:
-        if not self.suits(target):
+        if not self.suits(target) or target.tightness > _MOST_TIGHTNESS:
             return None
         is_resumed = self._search is not None
         with self._searching(target, lambda: self._smallest_keeping(target)) as run:
