@@ -14,6 +14,7 @@ from f3hw.tools.running import run_yosys, scratch_folder
 _SCRIPT = """\
 read_rtlil core.il
 hierarchy -top {top}
+chtype -map $eq $eqx w:_is_known* %a %ci1
 proc -norom
 flatten -noscopeinfo
 opt_clean -purge

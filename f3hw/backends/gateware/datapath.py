@@ -185,9 +185,23 @@ class Datapath:
     def _operands(self, index: int) -> list[Value]:
         return [self._value(operand, self._mapping.stages[index]) for operand in self._circuit.nodes[index].operands]
 
+    def _known(self, value: Value) -> Value:
+        """The value itself, which costs nothing; but 0 where a four-state simulator has an x in it.
+
+        One x makes a whole sum x. In a chain of several stages it would spoil other samples, and feed itself for ever.
+        """
+        if isinstance(value, Const):
+            return value
+        is_known = Signal(name="_is_known")  # by this name, `verilog.py` turns its == into ===
+        known = Signal(value.shape(), name="_known")
+        self._m.d.comb += [is_known.eq((value ^ value).as_unsigned() == 0), known.eq(Mux(is_known, value, 0))]
+        return known
+
     def _drive_chain(self, chain: Chain, sums: Signal) -> None:
         first = chain.slots[0].node
         values = [self._operands(slot.node) for slot in chain.slots]
+        if len({self._mapping.stages[slot.node] for slot in chain.slots}) > 1:
+            values = [[self._known(value) for value in pair] for pair in values]
         # Yosys would cut the chain at a constant guard. It finds that this one is 0 only after it has made the chain.
         guard = Signal(name=f"_guard{first}")
         varying = next(value for value in values[0] if not isinstance(value, Const))
